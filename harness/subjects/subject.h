@@ -1,0 +1,38 @@
+/* An implementation under test, ready to run: it fills an output buffer from input buffers.
+ * Buffers hold codes as format_store lays them out, and start on 256-byte boundaries. */
+#ifndef ULPSCOPE_SUBJECT_H
+#define ULPSCOPE_SUBJECT_H
+
+#include "reference/error.h"
+#include "reference/portable.h"
+
+typedef enum Memory { MEMORY_HOST, MEMORY_CUDA } Memory;
+
+typedef struct Buffers {
+  const void *inputs[MAX_ARGUMENTS];
+  void *output;
+  size_t count;
+  void *stream; /* the cudaStream_t on which the work is ordered; NULL on the host */
+} Buffers;
+
+typedef struct Subject Subject;
+
+struct Subject {
+  Memory memory;
+  int device; /* the CUDA device */
+  /* Host only. If set, every thread calls `fill` on a few thousand points at a time. If not, the
+   * thread that started the sweep calls it on large buffers. */
+  bool concurrent;
+  /* If set, the subject may leave elements unwritten, so the output is first filled with a wrong
+   * value. */
+  bool may_skip;
+  /* Leaves the inputs and the calling thread's floating-point mode as it found them. On a device it
+   * need not wait for the result. */
+  bool (*fill)(Subject *subject, const Buffers *buffers, GError **error);
+  /* Optional: the cudaKernel_t `ulpscope_blocks` of kernels/cuda/subject_kernels.cuh, which makes
+   * its own inputs. */
+  void *block_kernel;
+  void (*close)(Subject *subject); /* frees the subject */
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* The bins of the error histogram: two an octave. Bin 0 holds errors up to 1/16 ULP, the next ones
+ * those up to 3/32, 1/8, 3/16, 1/4 and so on, and the last all that is left. */
+#ifndef ULPSCOPE_HISTOGRAM_H
+#define ULPSCOPE_HISTOGRAM_H
+
+#include "reference/portable.h"
+
+/* MEAN_CAP keeps a block's sum of errors, in units of 2^-20 ULP, within 63 bits. */
+enum { HISTOGRAM_BINS = 64, MEAN_CAP = 1 << 26 };
+
+SHARED int histogram_bin(double error) {
+  int bin = (int)(((int64_t)double_bits(error) - 1) >> 51) - (2 * (1023 - 4) - 1);
+  return bin < 0 ? 0 : bin >= HISTOGRAM_BINS ? HISTOGRAM_BINS - 1 : bin;
+}
+
+/* The largest error in a bin, other than the last. */
+SHARED double histogram_edge(int bin) { return power_of_two(bin / 2 - 4) * (bin % 2 ? 1.5 : 1); }
+
+#endif

@@ -1,0 +1,70 @@
+/* What lets one header compile as C for the host, as CUDA for the judge and under NVRTC. */
+#ifndef ULPSCOPE_PORTABLE_H
+#define ULPSCOPE_PORTABLE_H
+
+#ifdef __CUDACC_RTC__
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned int uint32_t;
+typedef unsigned long uint64_t;
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long int64_t;
+#else
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#endif
+
+/* SHARED code is always inlined, so that it takes on its caller's instruction set and constants.
+ * SHARED_LARGE leaves that to the compiler. */
+#ifdef __CUDACC__
+#define SHARED static __host__ __device__ __forceinline__
+#define SHARED_LARGE static __host__ __device__ inline
+#else
+#define SHARED static inline __attribute__((always_inline))
+#define SHARED_LARGE static inline
+#endif
+
+enum { MAX_ARGUMENTS = 4 };
+
+SHARED uint64_t double_bits(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+SHARED double bits_double(uint64_t bits) {
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+SHARED uint32_t float_bits(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+SHARED float bits_float(uint32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+/* 2^exponent, for exponents from -1022 to 1023. */
+SHARED double power_of_two(int exponent) { return bits_double((uint64_t)(exponent + 1023) << 52); }
+
+/* The high half of a 128-bit product. */
+SHARED uint64_t multiply_high(uint64_t a, uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return (uint64_t)(__extension__((unsigned __int128)a * b) >> 64);
+#endif
+}
+
+#endif
