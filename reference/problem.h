@@ -66,6 +66,11 @@ typedef struct Problem {
   bool counts; /* the second argument is a shift or rotate count */
   Wave wave;   /* the function is this wave of x, or with `half_turns` of pi * x */
   bool half_turns;
+  /* The inputs to try where the user gives no range. Unbounded, but for a Bessel function's order,
+   * which costs subject and reference alike a step for each unit. */
+  Range usual[MAX_ARGUMENTS];
+  Range (*declared)[MAX_ARGUMENTS]; /* where each declaration holds; the first to match counts */
+  size_t declaration_count;
   Definition *definition;
 } Problem;
 
@@ -73,7 +78,8 @@ Problem *problem_new(const ProblemSpec *spec, GError **error);
 void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 
-/* Encloses the exact value at real arguments, working at the precision of `value`. */
+/* Encloses the exact value at real arguments, working at the precision of `value`. This and
+ * problem_survey honour declarations. */
 void problem_enclose(const Problem *problem, mpfr_srcptr const *arguments, Enclosure *value);
 
 /* What a function does between two corners, within which no argument changes sign. */
