@@ -12,6 +12,7 @@ typedef enum Verdict {
   VERDICT_MEASURED,
   VERDICT_ERROR,
 } Verdict;
+enum { VERDICTS = VERDICT_ERROR + 1 };
 
 /* A rule that the case was held to. */
 typedef struct RuleRecord {
@@ -94,12 +95,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
 const char *verdict_name(Verdict verdict);
 
+/* What stored files call each enumeration's values, in its order and NULL-terminated. */
+extern const char *const verdict_names[],
+    *const check_status_names[], *const change_names[], *const coverage_names[],
+                                                            *const outcome_names[],
+                                                                *const limit_kind_names[],
+                                                                    *const screen_names[];
+
 /* One row as one line of JSON, without the line end, and back. The caller frees what it gets. */
 char *result_to_line(const Result *result);
 Result *result_from_line(const char *line, GError **error);
 
 /* Reads results.json, given it or its folder. */
 Results *results_load(const char *path, GError **error);
+
+/* The same from memory; errors call the text `name`. */
+Results *results_parse(const char *text, size_t length, const char *name, GError **error);
 
 /* Writes results.json into a folder that exists, replacing any earlier one atomically. */
 bool results_save(const Results *results, const char *folder, GError **error);

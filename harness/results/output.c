@@ -1,0 +1,25 @@
+#include "harness/results/output.h"
+
+/* Fewer parts than the first are done before threads would start. The second bounds memory. */
+enum { PARALLEL_PARTS = 8, BATCH = 512 };
+
+void output_each(GString *out, size_t count, PartWriter *write, const void *context) {
+  GString *parts[BATCH];
+  for (size_t start = 0; start < count; start += BATCH) {
+    size_t size = MIN(BATCH, count - start);
+#pragma omp parallel for schedule(dynamic) if (count >= PARALLEL_PARTS)
+    for (size_t i = 0; i < size; i++) {
+      parts[i] = g_string_new("");
+      write(parts[i], start + i, context);
+    }
+    for (size_t i = 0; i < size; i++) {
+      g_string_append_len(out, parts[i]->str, (gssize)parts[i]->len);
+      g_string_free(parts[i], true);
+    }
+  }
+}
+
+bool output_save(const GString *text, const char *folder, const char *name, GError **error) {
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  return g_file_set_contents(path, text->str, (gssize)text->len, error);
+}

@@ -1,0 +1,171 @@
+#include "harness/results/result_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char argument_names[] = "xyzw";
+
+ValueText rank_text(Rank rank, int digits) {
+  if (rank == 0)
+    return (ValueText){"0"};
+  MPFR_DECL_INIT(ulps, 64);
+  mpfr_set_ld(ulps, rank_ulps(rank), MPFR_RNDU);
+  char figures[20];
+  mpfr_exp_t whole;
+  mpfr_get_str(figures, &whole, 10, digits, ulps, MPFR_RNDU);
+  ValueText out = {""};
+  if (whole > digits) {
+    snprintf(out.text, sizeof out.text, "%c.%se+%02d", figures[0], figures + 1, (int)whole - 1);
+    return out;
+  }
+  char *next = out.text;
+  for (long place = MIN(whole - 1, 0); place < digits; place++) {
+    if (place == whole)
+      *next++ = '.';
+    *next++ = (char)(place < 0 ? '0' : figures[place]);
+  }
+  return out;
+}
+
+ValueText count_text(uint64_t count) {
+  char digits[24];
+  int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+  ValueText out = {""};
+  char *next = out.text;
+  for (int i = 0; i < length; i++) {
+    if (i > 0 && (length - i) % 3 == 0)
+      *next++ = ',';
+    *next++ = digits[i];
+  }
+  return out;
+}
+
+ValueText value_text(const Format *format, uint64_t code) {
+  return format->bits ? format_decimal(format, code & format_mask(format)) : (ValueText){"?"};
+}
+
+char *input_text(const Measure *measure, const uint64_t *input) {
+  GString *text = g_string_new("");
+  for (int a = 0; a < measure->arity; a++)
+    g_string_append_printf(text, "%s%c = %s", a ? ", " : "", argument_names[a],
+                           value_text(&measure->inputs[a], input[a]).text);
+  return g_string_free(text, false);
+}
+
+const char *outcome_text(Outcome outcome) {
+  static const char *const texts[] = {
+      [OUTCOME_NAN_FOR_NUMBER] = "NaN where a number is due",
+      [OUTCOME_NUMBER_FOR_NAN] = "a number where NaN is due",
+      [OUTCOME_WRONG_INFINITY] = "not the infinity that is due",
+      [OUTCOME_MISSED_OVERFLOW] = "finite where overflow is due",
+      [OUTCOME_ZERO_SIGN] = "zero of the wrong sign",
+      [OUTCOME_MEASURED] = "measured",
+      [OUTCOME_MATCHED] = "as due",
+      [OUTCOME_UNJUDGED] = "unspecified, not judged",
+      [OUTCOME_UNDECIDED] = "undecided",
+  };
+  return texts[outcome];
+}
+
+char *point_text(const Measure *measure, const Point *point) {
+  g_autofree char *input = input_text(measure, point->input);
+  g_autofree char *error =
+      point->outcome == OUTCOME_MEASURED
+          ? g_strdup_printf("%s ULP, %s step%s", rank_text(point->rank, SHOWN_DIGITS).text,
+                            count_text(point->steps).text, point->steps == 1 ? "" : "s")
+          : g_strdup(outcome_text(point->outcome));
+  return g_strdup_printf("%s: got %s, expected %s (%s)", input,
+                         value_text(&measure->output, point->got).text,
+                         value_text(&measure->output, point->expected).text, error);
+}
+
+char *where_text(const Measure *measure, const Range *where) {
+  GString *text = g_string_new("");
+  for (int a = 0; a < measure->arity; a++) {
+    if (!where[a].bounded)
+      continue;
+    ValueText low = value_text(&measure->inputs[a], where[a].low);
+    g_string_append_printf(text, "%s%c ", text->len ? ", " : "", argument_names[a]);
+    if (where[a].low == where[a].high)
+      g_string_append_printf(text, "= %s", low.text);
+    else
+      g_string_append_printf(text, "in [%s, %s]", low.text,
+                             value_text(&measure->inputs[a], where[a].high).text);
+  }
+  return g_string_free(text, false);
+}
+
+char *limits_text(const RuleRecord *rule) {
+  static const char *const before[LIMIT_KINDS] = {"", "", "absolute ", "relative "};
+  static const char *const after[LIMIT_KINDS] = {" ULP", " steps", "", ""};
+  GString *text = g_string_new("");
+  for (int kind = 0; kind < LIMIT_KINDS; kind++) {
+    const char *limit = rule->limits[kind];
+    if (limit)
+      g_string_append_printf(text, "%s%s%s%s", text->len ? " or " : "", before[kind], limit,
+                             kind == LIMIT_STEPS && g_str_equal(limit, "1") ? " step"
+                                                                            : after[kind]);
+  }
+  return g_string_free(text, false);
+}
+
+char *result_title(const Result *result) {
+  GString *title = g_string_new(or_empty(result->function));
+  const char *parts[] = {result->output, result->dtype, result->target, result->impl,
+                         result->variant};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (*or_empty(parts[i]))
+      g_string_append_printf(title, "%c%s", i ? ' ' : '.', parts[i]);
+  return g_string_free(title, false);
+}
+
+static bool is_printable(const char *word) {
+  if (!g_utf8_validate(word, -1, NULL))
+    return false;
+  for (; *word; word = g_utf8_next_char(word))
+    if (!g_unichar_isprint(g_utf8_get_char(word)))
+      return false;
+  return true;
+}
+
+void command_append(GString *command, const char *word) {
+  static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_+-.,/:=@%";
+  if (*word && *word != '=' && word[strspn(word, plain)] == 0) {
+    g_string_append_printf(command, " %s", word);
+  } else if (is_printable(word)) {
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append_printf(command, " %s", quoted);
+  } else {
+    /* No page or terminal would hand such bytes back unchanged. */
+    g_autofree char *escaped = g_strescape(word, NULL);
+    g_autoptr(GString) inside = g_string_new(escaped);
+    g_string_replace(inside, "'", "\\'", 0);
+    g_string_append_printf(command, " $'%s'", inside->str);
+  }
+}
+
+static char *command_finish(GString *command, GStrv words) {
+  for (; words && *words; words++)
+    command_append(command, *words);
+  return g_string_free(command, false);
+}
+
+char *result_replay(const Result *result, const uint64_t *input) {
+  GString *command = g_string_new("ulpscope eval");
+  command_append(command, or_empty(result->function));
+  for (int a = 0; a < result->measure.arity; a++) {
+    const Format *format = &result->measure.inputs[a];
+    /* A hex float is the same input in every rounding mode. */
+    ValueText value = format->bits && format_is_float(format)
+                          ? format_hex(format, input[a] & format_mask(format))
+                          : value_text(format, input[a]);
+    command_append(command, value.text);
+  }
+  return command_finish(command, result->replay_options);
+}
+
+char *result_rerun(const Result *result) {
+  if (!result->options || !result->options[0])
+    return NULL;
+  return command_finish(g_string_new("ulpscope run"), result->options);
+}

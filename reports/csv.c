@@ -1,0 +1,135 @@
+/* results.csv, binades.csv and special_values.csv. */
+#include "harness/results/output.h"
+#include "reports/account.h"
+#include "reports/csv_fields.h"
+#include "reports/writers.h"
+
+static void sentences_field(GString *out, const GPtrArray *sentences) {
+  g_autoptr(GString) joined = g_string_new("");
+  for (unsigned i = 0; i < sentences->len; i++)
+    g_string_append_printf(joined, "%s%s", i ? " | " : "", (const char *)sentences->pdata[i]);
+  csv_field(out, joined->str);
+}
+
+static void further_figures(GString *out, const Figures *figures) {
+  if (figures->has_means) {
+    csv_real(out, figures->mean);
+    csv_real(out, figures->signed_mean);
+  } else {
+    csv_blanks(out, 2);
+  }
+  for (int kind = 0; kind < MISMATCH_KINDS; kind++)
+    csv_count(out, figures->counts.mismatches[kind]);
+  csv_count(out, figures->counts.unjudged);
+  csv_count(out, figures->counts.undecided);
+  csv_count(out, figures->skipped);
+  csv_fingerprint(out, figures->inputs_fingerprint);
+}
+
+static void result_line(GString *out, size_t index, const void *context) {
+  const Result *result = ((const Results *)context)->rows->pdata[index];
+  const Figures *figures = &result->figures;
+  csv_case(out, result);
+  csv_number(out, result->swept ? coverage_names[figures->coverage] : "");
+  csv_count(out, figures->counts.points);
+  if (result->swept) {
+    csv_maxima(out, result_worst(result), figures->most_steps.steps);
+    csv_count(out, figures->counts.misrounded);
+    csv_count(out, counts_mismatches(&figures->counts));
+    csv_point(out, &result->measure, result_worst(result));
+    csv_fingerprint(out, figures->fingerprint);
+  } else {
+    csv_blanks(out, 11);
+  }
+  csv_number(out, verdict_name(result->verdict));
+  csv_real(out, result->seconds);
+  csv_count(out, result->index);
+  csv_field(out, result->variant);
+  csv_number(out, result->measure.output.name);
+  g_autofree char *limit = result_limit_text(result);
+  csv_field(out, limit);
+  if (result->nanoseconds > 0)
+    csv_real(out, result->nanoseconds);
+  else
+    csv_blanks(out, 1);
+  if (result->swept)
+    further_figures(out, figures);
+  else
+    csv_blanks(out, MISMATCH_KINDS + 6);
+  csv_number(out, change_names[result->change]);
+  csv_field(out, result->reason);
+  sentences_field(out, result->findings);
+  const Point *example = result_example(result);
+  g_autofree char *replay = example ? result_replay(result, example->input) : result_rerun(result);
+  csv_field(out, replay);
+  csv_end(out);
+}
+
+void results_csv(GString *out, const Results *results) {
+  g_string_append(
+      out, CSV_CASE_HEADER
+      "coverage,points,max_ulp,max_steps,misrounded,special_mismatches," CSV_WORST_HEADER
+      "fingerprint,verdict,seconds,case,variant,out_dtype,limit,ns_per_element,"
+      "mean_ulp,signed_mean_ulp,");
+  for (int kind = 0; kind < MISMATCH_KINDS; kind++)
+    csv_number(out, outcome_names[kind]);
+  g_string_append(out, "unjudged,undecided,skipped,inputs_fingerprint,change,reason,findings,"
+                       "replay\n");
+  output_each(out, results->rows->len, result_line, results);
+}
+
+/* The columns that start each line of the two long files. The caller frees them. */
+static GString *line_start(const Result *result) {
+  GString *start = g_string_new("");
+  csv_count(start, result->index);
+  csv_case(start, result);
+  return start;
+}
+
+static void binade_lines(GString *out, size_t index, const void *context) {
+  const Result *result = ((const Results *)context)->rows->pdata[index];
+  const Format *format = &result->measure.inputs[0];
+  g_autoptr(GString) start = line_start(result);
+  for (unsigned i = 0; result->swept && i < result->figures.binades->len; i++) {
+    const BinadeFigures *binade = &g_array_index(result->figures.binades, BinadeFigures, i);
+    const Point *worst = binade->has_worst ? &binade->worst : NULL;
+    g_string_append_len(out, start->str, (gssize)start->len);
+    csv_number(out, value_text(format, binade->first).text);
+    csv_number(out, value_text(format, binade->last).text);
+    csv_count(out, binade->counts.points);
+    csv_maxima(out, worst, binade->max_steps);
+    csv_count(out, binade->counts.misrounded);
+    csv_count(out, counts_mismatches(&binade->counts));
+    csv_point(out, &result->measure, worst);
+    csv_fingerprint(out, binade->fingerprint);
+    csv_end(out);
+  }
+}
+
+void binades_csv(GString *out, const Results *results) {
+  g_string_append(out, "case," CSV_CASE_HEADER "first_x,last_x,points,max_ulp,max_steps,misrounded,"
+                       "special_mismatches," CSV_WORST_HEADER "fingerprint\n");
+  output_each(out, results->rows->len, binade_lines, results);
+}
+
+static void special_lines(GString *out, size_t index, const void *context) {
+  const Result *result = ((const Results *)context)->rows->pdata[index];
+  g_autoptr(GString) start = line_start(result);
+  for (unsigned i = 0; result->swept && i < result->figures.table->len; i++) {
+    const TableRow *row = &g_array_index(result->figures.table, TableRow, i);
+    const Point *point = &row->point;
+    g_string_append_len(out, start->str, (gssize)start->len);
+    csv_field(out, row->label);
+    csv_number(out, row->offset < 0 ? "-1" : row->offset > 0 ? "1" : "0");
+    csv_point(out, &result->measure, point);
+    csv_number(out, outcome_names[point->outcome]);
+    csv_maxima(out, outcome_is_ranked(point->outcome) ? point : NULL, point->steps);
+    csv_end(out);
+  }
+}
+
+void special_values_csv(GString *out, const Results *results) {
+  g_string_append(out,
+                  "case," CSV_CASE_HEADER "label,offset,x,y,z,w,got,expected,outcome,ulp,steps\n");
+  output_each(out, results->rows->len, special_lines, results);
+}
