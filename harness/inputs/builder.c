@@ -1,0 +1,140 @@
+#include "harness/inputs/builder.h"
+
+GArray *inputs_new(void) { return g_array_new(FALSE, FALSE, sizeof(uint64_t[MAX_ARGUMENTS])); }
+
+Builder builder_start(const Layout *layout, uint64_t seed) {
+  Plan *plan = g_new0(Plan, 1);
+  plan->coverage = layout->coverage;
+  plan->cells = layout_cells(layout);
+  plan->runs = g_array_sized_new(FALSE, FALSE, sizeof(Run), plan->cells->len);
+  plan->list = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  plan->binades = g_array_new(FALSE, FALSE, sizeof(Box));
+  plan->table = g_array_new(FALSE, FALSE, sizeof(TableInput));
+  return (Builder){layout, plan, random_from(seed)};
+}
+
+void builder_add_run(Builder *builder, const Run *run) {
+  GArray *runs = builder->plan->runs;
+  g_array_append_vals(runs, run, 1);
+  Run *added = &g_array_index(runs, Run, runs->len - 1);
+  added->binade = spans_find(builder->layout->domains[0].binades, run->box.first[0]);
+  added->cell = layout_cell(builder->layout, &run->box);
+  added->pattern.seed = random_next(&builder->random);
+  builder->plan->points += run->count;
+}
+
+/* The last run, if it is listed and this input may follow its last one. */
+static Run *open_run(const Builder *builder, const uint64_t *input) {
+  const Layout *layout = builder->layout;
+  const Plan *plan = builder->plan;
+  Run *run = plan->runs->len ? &g_array_index(plan->runs, Run, plan->runs->len - 1) : NULL;
+  if (!run || !run->pattern.listed ||
+      input[0] > span_at(layout->domains[0].binades, run->binade).last)
+    return NULL;
+  const Box *cell = &g_array_index(plan->cells, Box, run->cell);
+  for (int a = 0; a < layout->arity; a++)
+    if (input[a] < cell->first[a] || input[a] > cell->last[a])
+      return NULL;
+  uint64_t last[MAX_ARGUMENTS];
+  pattern_input(&run->pattern, (const uint64_t *)plan->list->data, layout->arity, run->count - 1,
+                last);
+  return input_compare(last, input) < 0 ? run : NULL;
+}
+
+void builder_add_input(Builder *builder, const uint64_t *input) {
+  Plan *plan = builder->plan;
+  int arity = builder->layout->arity;
+  Run *run = open_run(builder, input);
+  if (run) {
+    for (int a = 0; a < arity; a++)
+      box_set_side(&run->box, a,
+                   (Span){MIN(run->box.first[a], input[a]), MAX(run->box.last[a], input[a])});
+    run->count++;
+    plan->points++;
+  } else {
+    Pattern pattern = {.listed = true, .axes = {{.first = plan->list->len / arity}}};
+    builder_add_run(builder, &(Run){.pattern = pattern, .count = 1, .box = box_at(input)});
+  }
+  g_array_append_vals(plan->list, input, arity);
+}
+
+/* An input with the binade and the cell that it belongs to. */
+typedef struct Placed {
+  uint64_t place;
+  const uint64_t *input;
+} Placed;
+
+static int placed_compare(const void *left, const void *right) {
+  const Placed *a = left;
+  const Placed *b = right;
+  if (a->place != b->place)
+    return a->place < b->place ? -1 : 1;
+  return input_compare(a->input, b->input);
+}
+
+void builder_add_inputs(Builder *builder, const GArray *inputs) {
+  const Layout *layout = builder->layout;
+  g_autofree Placed *placed = g_new(Placed, inputs->len + 1);
+  size_t count = 0;
+  for (guint i = 0; i < inputs->len; i++) {
+    const uint64_t *input = inputs_at(inputs, i);
+    if (!layout_holds(layout, input))
+      continue;
+    Box box = box_at(input);
+    uint64_t binade = spans_find(layout->domains[0].binades, input[0]);
+    placed[count++] = (Placed){binade << 32 | layout_cell(layout, &box), input};
+  }
+  qsort(placed, count, sizeof *placed, placed_compare);
+  for (size_t i = 0; i < count; i++) {
+    if (i > 0 && placed_compare(&placed[i - 1], &placed[i]) == 0)
+      continue;
+    if (layout->skip_traps && problem_traps(layout->problem, placed[i].input))
+      builder->plan->skipped++;
+    else
+      builder_add_input(builder, placed[i].input);
+  }
+}
+
+/* A counting sort, which keeps the order within a binade and moves each large run once. */
+static void sort_runs(Plan *plan, guint binades) {
+  const Run *runs = (const Run *)plan->runs->data;
+  guint count = plan->runs->len;
+  g_autofree guint *starts = g_new0(guint, binades + 1);
+  bool sorted = true;
+  for (guint i = 0; i < count; i++) {
+    starts[runs[i].binade + 1]++;
+    sorted = sorted && (i == 0 || runs[i - 1].binade <= runs[i].binade);
+  }
+  if (sorted)
+    return;
+  for (guint b = 0; b < binades; b++)
+    starts[b + 1] += starts[b];
+  GArray *ordered = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Run)), count);
+  for (guint i = 0; i < count; i++)
+    g_array_index(ordered, Run, starts[runs[i].binade]++) = runs[i];
+  g_array_unref(plan->runs);
+  plan->runs = ordered;
+}
+
+/* Until here a run's binade is an index into the domain's. */
+Plan *builder_finish(Builder *builder) {
+  const Layout *layout = builder->layout;
+  Plan *plan = g_steal_pointer(&builder->plan);
+  sort_runs(plan, layout->domains[0].binades->len);
+  guint index = 0;
+  for (guint i = 0; i < plan->runs->len; i++) {
+    Run *run = &g_array_index(plan->runs, Run, i);
+    while (index < plan->binades->len &&
+           g_array_index(plan->binades, Box, index).last[0] < run->box.first[0])
+      index++;
+    if (index == plan->binades->len) {
+      Box binade = {0};
+      box_set_side(&binade, 0, span_at(layout->domains[0].binades, run->binade));
+      for (int a = 1; a < layout->arity; a++)
+        binade.last[a] = format_mask(layout->domains[a].format);
+      g_array_append_val(plan->binades, binade);
+    }
+    run->binade = index;
+  }
+  return plan;
+}
