@@ -4,6 +4,7 @@
 #include "harness/results/result.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 static bool is_same_case(const Result *row, const Problem *problem) {
   if (!row->swept || !g_str_equal(row->function, problem->function) ||

@@ -5,8 +5,6 @@ enum {
   CELL_POINTS = 32, /* fewer make a plot of noise */
   GRID_BANDS = 60,
   FEW_BANDS = 16,
-  /* A Bessel function takes time in proportion to its order, in libraries and in MPFR. */
-  LARGEST_DEFAULT_ORDER = 128,
 };
 
 static const uint64_t DEFAULT_BUDGET = (uint64_t)1 << 28;
@@ -84,16 +82,6 @@ static void set_bands(Layout *layout, uint64_t points) {
   layout->bands[1] = counts ? count_bands(layout) : domain_bands(&layout->domains[1], wanted);
 }
 
-static bool is_order(const Problem *problem, int argument) {
-  return argument == 0 && problem->operation &&
-         (g_str_equal(problem->operation, "jn") || g_str_equal(problem->operation, "yn"));
-}
-
-static Range modest_orders(const Format *format) {
-  uint64_t high = MIN((uint64_t)LARGEST_DEFAULT_ORDER, format->largest);
-  return (Range){true, format->sign ? -high & format_mask(format) : 0, high};
-}
-
 Layout *layout_new(const Problem *problem, const Sampling *sampling) {
   Layout *layout = g_new0(Layout, 1);
   layout->problem = problem;
@@ -107,8 +95,8 @@ Layout *layout_new(const Problem *problem, const Sampling *sampling) {
   for (int a = 0; a < layout->arity; a++) {
     const Format *format = &problem->measure.inputs[a];
     Range range = sampling->ranges[a];
-    if (is_order(problem, a) && !range.bounded && !sampling->listed) {
-      range = modest_orders(format);
+    if (problem->usual[a].bounded && !range.bounded && !sampling->listed) {
+      range = problem->usual[a];
       narrowed = true;
     }
     domain_init(&layout->domains[a], format, &range);
