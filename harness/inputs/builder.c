@@ -7,7 +7,7 @@ Builder builder_start(const Layout *layout, uint64_t seed) {
   plan->coverage = layout->coverage;
   plan->cells = layout_cells(layout);
   plan->runs = g_array_sized_new(FALSE, FALSE, sizeof(Run), plan->cells->len);
-  plan->list = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  plan->list = codes_new();
   plan->binades = g_array_new(FALSE, FALSE, sizeof(Box));
   plan->table = g_array_new(FALSE, FALSE, sizeof(TableInput));
   return (Builder){layout, plan, random_from(seed)};

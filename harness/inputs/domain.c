@@ -1,5 +1,23 @@
 #include "harness/inputs/domain.h"
 
+GArray *codes_new(void) { return g_array_new(FALSE, FALSE, sizeof(uint64_t)); }
+
+static int code_compare(const void *left, const void *right) {
+  uint64_t a = *(const uint64_t *)left;
+  uint64_t b = *(const uint64_t *)right;
+  return (a > b) - (a < b);
+}
+
+void codes_sort(GArray *codes) {
+  g_array_sort(codes, code_compare);
+  uint64_t *values = (uint64_t *)codes->data;
+  guint kept = 0;
+  for (guint i = 0; i < codes->len; i++)
+    if (kept == 0 || values[kept - 1] != values[i])
+      values[kept++] = values[i];
+  g_array_set_size(codes, kept);
+}
+
 GArray *spans_new(void) { return g_array_new(FALSE, FALSE, sizeof(Span)); }
 
 int spans_find(const GArray *spans, uint64_t code) {
@@ -145,6 +163,12 @@ void domain_clear(Domain *domain) {
   g_clear_pointer(&domain->binades, g_array_unref);
   g_clear_pointer(&domain->weights, g_array_unref);
   g_clear_pointer(&domain->classes, g_array_unref);
+}
+
+Span domain_window(const Domain *domain, uint64_t code, int level) {
+  uint64_t low_bits = ((uint64_t)1 << level) - 1;
+  Span binade = span_at(domain->binades, spans_find(domain->binades, code));
+  return span_clip((Span){code & ~low_bits, code | low_bits}, binade);
 }
 
 /* Halves an aligned block of codes until it is light enough. Binades from `from` on may meet it. */

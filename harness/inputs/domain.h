@@ -32,6 +32,16 @@ static inline uint64_t saturating_multiply(uint64_t a, uint64_t b) {
   return multiply_high(a, b) ? UINT64_MAX : a * b;
 }
 
+/* A GArray of uint64_t. */
+GArray *codes_new(void);
+
+static inline uint64_t codes_at(const GArray *codes, size_t index) {
+  return g_array_index(codes, uint64_t, index);
+}
+
+/* Sorts codes and drops repeats. */
+void codes_sort(GArray *codes);
+
 GArray *spans_new(void);
 
 /* Which of the rising, disjoint spans holds a code; or -1. */
@@ -61,6 +71,9 @@ static inline double domain_weight(const Domain *domain, size_t binade) {
 static inline bool domain_holds(const Domain *domain, uint64_t code) {
   return spans_find(domain->classes, code) >= 0;
 }
+
+/* The aligned 2^level codes around one that is in the domain, clipped to its binade there. */
+Span domain_window(const Domain *domain, uint64_t code, int level);
 
 /* About `wanted` spans of like weight that cover the domain, each a power of two long unless a
  * class ends in it. */

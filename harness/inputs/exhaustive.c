@@ -1,39 +1,13 @@
 /* Every input, as one run for each cell and binade, or a few where a side is no power of two. */
 #include "harness/inputs/planners.h"
-
-static void add_block(Builder *builder, const Box *box) {
-  Run run = {.count = box_volume(box), .box = *box};
-  uint32_t shift = 0;
-  for (int a = builder->layout->arity - 1; a >= 0; a--) {
-    uint64_t size = span_size(box_side(box, a));
-    run.pattern.axes[a] = (Axis){
-        .first = box->first[a], .stride = 1, .wrap = a ? size - 1 : UINT64_MAX, .shift = shift};
-    shift += floor_log2(size);
-  }
-  builder_add_run(builder, &run);
-}
-
-/* Adds a box in blocks whose sides, from `argument` on, are powers of two, as wrapping needs. */
-static void add_blocks(Builder *builder, Box box, int argument) {
-  if (argument == builder->layout->arity) {
-    add_block(builder, &box);
-    return;
-  }
-  uint64_t first = box.first[argument];
-  for (uint64_t left = span_size(box_side(&box, argument)); left > 0;) {
-    uint64_t size = (uint64_t)1 << floor_log2(left);
-    box_set_side(&box, argument, (Span){first, first + size - 1});
-    add_blocks(builder, box, argument + 1);
-    first += size;
-    left -= size;
-  }
-}
+#include "harness/inputs/region.h"
 
 /* Peels the row or the corner that traps off a box. */
 static void add_box(Builder *builder, Box box) {
   const Layout *layout = builder->layout;
   if (!layout_skips(layout, &box)) {
-    add_blocks(builder, box, 1);
+    Region region = region_of(&box);
+    region_sample(builder, &region, box_volume(&box));
     return;
   }
   bool zero_divisor = box.first[1] == 0;

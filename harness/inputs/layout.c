@@ -34,13 +34,16 @@ static GArray *plot_bands(const Layout *layout) {
   return bands;
 }
 
+uint64_t layout_shift_width(const Layout *layout) {
+  const Format *promoted = layout->problem->promoted;
+  return (promoted ? promoted : layout->domains[0].format)->bits;
+}
+
 GArray *layout_counts(const Layout *layout) {
-  const Problem *problem = layout->problem;
   const Domain *domain = &layout->domains[1];
-  const Format *shifted = problem->promoted ? problem->promoted : layout->domains[0].format;
   uint64_t minus_one = format_mask(domain->format);
-  GArray *counts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-  for (uint64_t count = 0; count <= 2 * (uint64_t)shifted->bits && count < minus_one; count++)
+  GArray *counts = codes_new();
+  for (uint64_t count = 0; count <= 2 * layout_shift_width(layout) && count < minus_one; count++)
     if (domain_holds(domain, count))
       g_array_append_val(counts, count);
   if (domain_holds(domain, minus_one))
@@ -58,10 +61,10 @@ static GArray *count_bands(const Layout *layout) {
     Span rest = span_at(classes, i);
     for (bool done = false; !done;) {
       Span band = rest;
-      if (next < counts->len && g_array_index(counts, uint64_t, next) == rest.first)
-        band.last = g_array_index(counts, uint64_t, next++);
+      if (next < counts->len && codes_at(counts, next) == rest.first)
+        band.last = codes_at(counts, next++);
       else if (next < counts->len)
-        band.last = MIN(rest.last, g_array_index(counts, uint64_t, next) - 1);
+        band.last = MIN(rest.last, codes_at(counts, next) - 1);
       g_array_append_val(bands, band);
       done = band.last == rest.last;
       rest.first = band.last + 1;
@@ -102,6 +105,7 @@ Layout *layout_new(const Problem *problem, const Sampling *sampling) {
     domain_init(&layout->domains[a], format, &range);
     size = saturating_multiply(size, layout->domains[a].size);
   }
+  layout->size = size;
   uint64_t affordable = layout->budget_given ? layout->budget : DEFAULT_EXHAUSTIVE;
   if (sampling->listed)
     layout->coverage = COVERAGE_LISTED;

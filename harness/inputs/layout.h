@@ -9,6 +9,7 @@ typedef struct Layout {
   const Problem *problem;
   int arity;
   Coverage coverage;
+  uint64_t size; /* how many inputs the domains hold; saturating */
   uint64_t budget;
   bool budget_given;
   bool skip_traps; /* asked for, and the function has traps */
@@ -36,6 +37,9 @@ bool layout_skips(const Layout *layout, const Box *box);
 
 /* Whether only MPFR, or a tile along one argument, can judge some of a box. */
 bool layout_is_slow(const Layout *layout, const Box *box);
+
+/* The width in bits of what is shifted or rotated. */
+uint64_t layout_shift_width(const Layout *layout);
 
 /* The shift or rotate counts that are always tried, as a GArray of uint64_t codes that the caller
  * owns: those in the domain from -1 to twice the width. */

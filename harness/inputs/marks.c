@@ -14,22 +14,6 @@ enum {
   SLOW_THINNING = 16,
 };
 
-static int code_compare(const void *left, const void *right) {
-  uint64_t a = *(const uint64_t *)left;
-  uint64_t b = *(const uint64_t *)right;
-  return (a > b) - (a < b);
-}
-
-void codes_sort(GArray *codes) {
-  g_array_sort(codes, code_compare);
-  uint64_t *values = (uint64_t *)codes->data;
-  guint kept = 0;
-  for (guint i = 0; i < codes->len; i++)
-    if (kept == 0 || values[kept - 1] != values[i])
-      values[kept++] = values[i];
-  g_array_set_size(codes, kept);
-}
-
 static void add_with_neighbours(GArray *codes, Span binade, uint64_t code) {
   for (int offset = -1; offset <= 1; offset++) {
     uint64_t near = code + (uint64_t)(int64_t)offset;
@@ -92,7 +76,7 @@ GArray *marks_find(const Layout *layout, const GArray *notables, Random *random)
     if (binade >= 0 && notable->offset == 0)
       holds_notable[binade] = true;
   }
-  GArray *codes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  GArray *codes = codes_new();
   for (guint i = 0; i < domain->binades->len; i++) {
     Span binade = span_at(domain->binades, i);
     guint from = codes->len;

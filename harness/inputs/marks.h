@@ -8,7 +8,4 @@
 /* Rising codes in the domain, each once: a GArray of uint64_t that the caller owns. */
 GArray *marks_find(const Layout *layout, const GArray *notables, Random *random);
 
-/* Sorts a GArray of uint64_t and drops repeats. */
-void codes_sort(GArray *codes);
-
 #endif

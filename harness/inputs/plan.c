@@ -18,6 +18,15 @@ static void plan_one_argument(Builder *builder) {
     plan_single(builder, notables);
 }
 
+static void plan_arguments(Builder *builder) {
+  g_auto(Landmarks) landmarks = landmarks_find(builder->layout);
+  landmarks_fill_table(&landmarks, builder->plan->table);
+  if (builder->layout->coverage == COVERAGE_EXHAUSTIVE)
+    plan_exhaustive(builder);
+  else
+    plan_several(builder, &landmarks);
+}
+
 static bool explain_emptiness(const Plan *plan, const Sampling *sampling, GError **error) {
   if (plan->skipped > 0)
     return fail_with(error, "every input asked for traps, as integer division by zero does");
@@ -31,15 +40,12 @@ static bool explain_emptiness(const Plan *plan, const Sampling *sampling, GError
 Plan *plan_new(const Problem *problem, const Sampling *sampling, GError **error) {
   g_autoptr(Layout) layout = layout_new(problem, sampling);
   Builder builder = builder_start(layout, sampling->seed);
-  bool has_inputs = builder.plan->cells->len > 0;
-  for (int a = 0; a < layout->arity; a++)
-    has_inputs = has_inputs && layout->domains[a].size > 0;
   if (sampling->listed)
     builder_add_inputs(&builder, sampling->listed);
-  else if (has_inputs && layout->arity == 1)
+  else if (layout->size > 0 && layout->arity == 1)
     plan_one_argument(&builder);
-  else if (has_inputs && layout->coverage == COVERAGE_EXHAUSTIVE)
-    plan_exhaustive(&builder);
+  else if (layout->size > 0)
+    plan_arguments(&builder);
   g_autoptr(Plan) plan = builder_finish(&builder);
   if (plan->points == 0) {
     explain_emptiness(plan, sampling, error);

@@ -60,7 +60,9 @@ static uint64_t divide_pool(Claim *claims, size_t count, bool slow, uint64_t poi
   return points - left;
 }
 
-void shares_divide(const Layout *layout, Claim *claims, size_t count, uint64_t points) {
+void shares_divide(const Layout *layout, Claim *claims, size_t count, uint64_t listed) {
+  /* However small the budget, the notables leave half of it to the rest of the domain. */
+  uint64_t points = layout->budget - MIN(listed, layout->budget / 2);
   double weights[2] = {0, 0};
   for (size_t i = 0; i < count; i++)
     weights[claims[i].slow] += claims[i].weight;

@@ -12,8 +12,8 @@ typedef struct Claim {
   uint64_t count;
 } Claim;
 
-/* Sets each claim's count in proportion to its weight, up to its size, so that they sum to at most
- * `points`. Slow claims share a small allowance. */
-void shares_divide(const Layout *layout, Claim *claims, size_t count, uint64_t points);
+/* Sets each claim's count in proportion to its weight, up to its size, so that they use up what
+ * the budget has left after `listed` points. Slow claims share a small allowance. */
+void shares_divide(const Layout *layout, Claim *claims, size_t count, uint64_t listed);
 
 #endif

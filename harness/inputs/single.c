@@ -23,12 +23,8 @@ typedef struct Sampler {
   GArray *marks;   /* uint64_t */
 } Sampler;
 
-static uint64_t code_at(const GArray *codes, size_t index) {
-  return g_array_index(codes, uint64_t, index);
-}
-
 static GArray *find_anchors(const Domain *domain, const GArray *notables) {
-  GArray *anchors = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  GArray *anchors = codes_new();
   for (guint i = 0; i < notables->len; i++) {
     const Notable *notable = &g_array_index(notables, Notable, i);
     if (notable->offset == 0 && !format_is_nan(domain->format, notable->code))
@@ -40,11 +36,11 @@ static GArray *find_anchors(const Domain *domain, const GArray *notables) {
 /* Spans that cover all codes, cut at each shell as far as halfway to the next anchor. */
 static GArray *find_shells(const Sampler *sampler) {
   const GArray *anchors = sampler->anchors;
-  g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  g_autoptr(GArray) starts = codes_new();
   for (guint i = 0; i < anchors->len; i++) {
-    uint64_t anchor = code_at(anchors, i);
-    uint64_t below = i > 0 ? (anchor - code_at(anchors, i - 1)) / 2 : anchor;
-    uint64_t above = i + 1 < anchors->len ? (code_at(anchors, i + 1) - anchor) / 2 : ~anchor;
+    uint64_t anchor = codes_at(anchors, i);
+    uint64_t below = i > 0 ? (anchor - codes_at(anchors, i - 1)) / 2 : anchor;
+    uint64_t above = i + 1 < anchors->len ? (codes_at(anchors, i + 1) - anchor) / 2 : ~anchor;
     for (uint64_t radius = INNER_RADIUS; radius <= sampler->reach; radius *= SHELL_RATIO) {
       uint64_t edges[] = {anchor - radius, anchor + radius};
       g_array_append_vals(starts, &edges[0], radius < below);
@@ -54,8 +50,8 @@ static GArray *find_shells(const Sampler *sampler) {
   codes_sort(starts);
   GArray *shells = spans_new();
   for (guint i = 0; i <= starts->len; i++) {
-    Span shell = {i > 0 ? code_at(starts, i - 1) : 0,
-                  i < starts->len ? code_at(starts, i) - 1 : UINT64_MAX};
+    Span shell = {i > 0 ? codes_at(starts, i - 1) : 0,
+                  i < starts->len ? codes_at(starts, i) - 1 : UINT64_MAX};
     g_array_append_val(shells, shell);
   }
   return shells;
@@ -65,11 +61,11 @@ static GArray *find_shells(const Sampler *sampler) {
  * `next` follows the first anchor that is not below the piece. */
 static double shells_in(const Sampler *sampler, Span piece, guint *next) {
   const GArray *anchors = sampler->anchors;
-  while (*next < anchors->len && code_at(anchors, *next) < piece.first)
+  while (*next < anchors->len && codes_at(anchors, *next) < piece.first)
     ++*next;
-  uint64_t distance = *next > 0 ? piece.first - code_at(anchors, *next - 1) : UINT64_MAX;
+  uint64_t distance = *next > 0 ? piece.first - codes_at(anchors, *next - 1) : UINT64_MAX;
   if (*next < anchors->len)
-    distance = MIN(distance, MAX(code_at(anchors, *next), piece.last) - piece.last);
+    distance = MIN(distance, MAX(codes_at(anchors, *next), piece.last) - piece.last);
   if (distance >= sampler->reach || format_is_nan(sampler->domain->format, piece.first))
     return 0;
   return fmin(1, (double)span_size(piece) / ((SHELL_RATIO - 1.0) * (double)(distance + 1)));
@@ -78,7 +74,7 @@ static double shells_in(const Sampler *sampler, Span piece, guint *next) {
 /* How many marks lie in a piece, from mark `first` on. */
 static guint marks_in(const Sampler *sampler, Span piece, guint first) {
   guint end = first;
-  while (end < sampler->marks->len && code_at(sampler->marks, end) <= piece.last)
+  while (end < sampler->marks->len && codes_at(sampler->marks, end) <= piece.last)
     end++;
   return end - first;
 }
@@ -142,7 +138,7 @@ static void add_piece(const Sampler *sampler, Span piece, const Claim *claim, gu
   uint64_t left = claim->count;
   uint64_t first = piece.first;
   for (guint end = *mark + marks_in(sampler, piece, *mark); *mark < end; ++*mark) {
-    uint64_t code = code_at(sampler->marks, *mark);
+    uint64_t code = codes_at(sampler->marks, *mark);
     uint64_t gap = code - first;
     if (gap > 0) {
       uint64_t count = (uint64_t)(__extension__((unsigned __int128)left * gap + room / 2) / room);
@@ -167,9 +163,7 @@ void plan_single(Builder *builder, const GArray *notables) {
   g_autoptr(GArray) shells = find_shells(&sampler);
   g_autoptr(GArray) pieces = spans_intersect(layout->bands[0], shells);
   g_autofree Claim *claims = make_claims(&sampler, pieces);
-  /* However small the budget, the notables leave half of it to the rest of the domain. */
-  uint64_t taken = MIN(marks->len, layout->budget / 2);
-  shares_divide(layout, claims, pieces->len, layout->budget - taken);
+  shares_divide(layout, claims, pieces->len, marks->len);
   guint mark = 0;
   for (guint i = 0; i < pieces->len; i++)
     add_piece(&sampler, span_at(pieces, i), &claims[i], &mark);
