@@ -5,8 +5,8 @@
 
 #include "reference/portable.h"
 
-/* MEAN_CAP keeps a block's sum of errors, in units of 2^-20 ULP, within 63 bits. */
-enum { HISTOGRAM_BINS = 64, MEAN_CAP = 1 << 26 };
+/* Errors above MEAN_CAP ULP do not fit the integer sums, so a case that has one has no means. */
+enum { HISTOGRAM_BINS = 64, MEAN_CAP = 1 << 23 };
 
 SHARED int histogram_bin(double error) {
   int bin = (int)(((int64_t)double_bits(error) - 1) >> 51) - (2 * (1023 - 4) - 1);

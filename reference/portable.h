@@ -24,9 +24,11 @@ typedef long int64_t;
 #ifdef __CUDACC__
 #define SHARED static __host__ __device__ __forceinline__
 #define SHARED_LARGE static __host__ __device__ inline
+#define UNROLL _Pragma("unroll")
 #else
 #define SHARED static inline __attribute__((always_inline))
 #define SHARED_LARGE static inline
+#define UNROLL _Pragma("GCC unroll 16")
 #endif
 
 enum { MAX_ARGUMENTS = 4 };
@@ -57,6 +59,9 @@ SHARED float bits_float(uint32_t bits) {
 
 /* 2^exponent, for exponents from -1022 to 1023. */
 SHARED double power_of_two(int exponent) { return bits_double((uint64_t)(exponent + 1023) << 52); }
+
+/* floor(log2 |value|), for a normal number. */
+SHARED int binary_exponent(double value) { return (int)(double_bits(value) >> 52 & 0x7ff) - 1023; }
 
 /* The high half of a 128-bit product. */
 SHARED uint64_t multiply_high(uint64_t a, uint64_t b) {

@@ -1,0 +1,121 @@
+/* The careful judge: any format, any screen, one point at a time. */
+#ifndef ULPSCOPE_CAREFUL_H
+#define ULPSCOPE_CAREFUL_H
+
+#include "kernels/block.h"
+#include "kernels/fingerprint.h"
+#include "kernels/judge.h"
+#include "kernels/screen.h"
+#include "kernels/twins/twin.h"
+
+enum { MAX_DECLARED = 8 };
+
+/* What stays the same throughout a case. Plain data, so that it can travel to a device. */
+typedef struct Brief {
+  Measure measure;
+  bool wants_errors; /* a limit needs absolute or relative errors */
+  bool has_twin;
+  Estimate at_zero[2]; /* of a function of one argument at +0 and -0, for flush to zero */
+  /* Boxes of ordinals in which a declaration replaces the function, so that the twin is wrong. */
+  int declared_count;
+  uint64_t declared[MAX_DECLARED][MAX_ARGUMENTS][2];
+  Twin twin;
+} Brief;
+
+SHARED bool is_declared(const Brief *brief, const uint64_t *input) {
+  for (int d = 0; d < brief->declared_count; d++) {
+    bool inside = true;
+    for (int a = 0; a < MAX_ARGUMENTS; a++) {
+      uint64_t place = format_ordinal(&brief->measure.inputs[a], input[a]);
+      inside &= brief->declared[d][a][0] <= place && place <= brief->declared[d][a][1];
+    }
+    if (inside)
+      return true;
+  }
+  return false;
+}
+
+/* Judges a point by a tile's estimate, or if that is NULL by the twin. Code that is built without
+ * `twins` is far smaller, and leaves what needs one undecided. */
+SHARED Judgement judge_point(const Brief *brief, bool twins, const Estimate *from_tile,
+                             const uint64_t *input, uint64_t got) {
+  const Measure *measure = &brief->measure;
+  unsigned subnormals = 0;
+  if (measure->flush)
+    for (int a = 0; a < MAX_ARGUMENTS; a++)
+      if (a < measure->arity && format_is_subnormal(&measure->inputs[a], input[a]))
+        subnormals |= 1U << a;
+
+  /* Walk the subsets of the subnormal arguments, taking each subset as zeros. */
+  Judgement closest = judgement_of(OUTCOME_UNDECIDED);
+  unsigned zeroed = 0;
+  do {
+    uint64_t candidate[MAX_ARGUMENTS];
+    for (int a = 0; a < MAX_ARGUMENTS; a++)
+      candidate[a] = zeroed >> a & 1 ? format_with_sign(&measure->inputs[a], 0,
+                                                        format_is_negative(&measure->inputs[a], input[a]))
+                                     : input[a];
+    Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
+    if (from_tile && !zeroed)
+      estimate = *from_tile;
+    else if (zeroed && brief->at_zero[0].kind != ESTIMATE_UNKNOWN)
+      estimate = brief->at_zero[candidate[0] != 0];
+    else if (twins && brief->has_twin && !is_declared(brief, candidate))
+      estimate = twin_estimate(&brief->twin, measure, candidate);
+    Judgement judgement = judge_estimate(measure, input, &estimate, got);
+    closest = zeroed ? judgement_closer(closest, judgement) : judgement;
+    zeroed = (zeroed - subnormals) & subnormals;
+  } while (zeroed);
+  return closest;
+}
+
+/* log2(value * 2^exponent), rounded up by more than any library's error in log2f. */
+SHARED float log2_up(double value, int exponent) {
+  if (!(value > 0 && value < INFINITY))
+    return value == 0 ? -INFINITY : INFINITY;
+  int own = binary_exponent(value);
+  float fraction = (float)bits_double((double_bits(value) & 0xfffffffffffff) | double_bits(1));
+  float sum = (float)(own + exponent) + log2f(fraction);
+  return sum + (fabsf(sum) + 4) * 0x1p-22F;
+}
+
+SHARED float absolute_error(const Judgement *judgement) {
+  return log2_up(judgement->error, judgement->unit);
+}
+
+SHARED float relative_error(const Judgement *judgement) {
+  return judgement->error == 0 ? -INFINITY : log2_up(judgement->error / judgement->size, 0);
+}
+
+SHARED Tally tally_empty(void) {
+  Tally tally = {0, 0, 0, 0, 0, 0, 0, 0, {0}, -INFINITY, -INFINITY};
+  return tally;
+}
+
+/* Counts a point, all but its ceiling, fingerprint and histogram bin. */
+SHARED void tally_point(Tally *tally, const Judgement *judgement, bool wants_errors) {
+  if (judgement->outcome != OUTCOME_MEASURED) {
+    UNROLL
+    for (int kind = 0; kind < MISMATCH_KINDS; kind++)
+      tally->mismatches[kind] += (int)judgement->outcome == kind;
+    tally->unjudged += judgement->outcome == OUTCOME_UNJUDGED;
+    tally->close_calls += judgement->outcome == OUTCOME_UNDECIDED;
+    return;
+  }
+  int64_t units = (int64_t)rank_units(judgement->most);
+  tally->error_sum += (uint64_t)units;
+  tally->signed_sum += judgement->below ? -units : units;
+  tally->misrounded += judgement->steps > 0;
+  tally->steps = judgement->steps > tally->steps ? judgement->steps : tally->steps;
+  if (wants_errors) {
+    tally->absolute = fmaxf(tally->absolute, absolute_error(judgement));
+    tally->relative = fmaxf(tally->relative, relative_error(judgement));
+  }
+}
+
+SHARED Contender contender_of(const Judgement *judgement, uint32_t index, uint64_t got) {
+  Contender contender = {key_of(judgement->most, index), judgement->least, got, judgement->steps};
+  return contender;
+}
+
+#endif

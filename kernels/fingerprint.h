@@ -1,0 +1,27 @@
+/* One point's share of a fingerprint, which is the wrapping sum of the shares. Any change in one
+ * output changes its share. Stored baselines rest on these exact values. */
+#ifndef ULPSCOPE_FINGERPRINT_H
+#define ULPSCOPE_FINGERPRINT_H
+
+#include "kernels/pattern.h"
+#include "reference/outcome.h"
+
+/* For one argument and a result of up to 32 bits each: one widening product, which vectorises. */
+SHARED uint64_t fingerprint_narrow(uint32_t input, uint32_t got) {
+  uint32_t key = input * 0x9e3779b1U + 0x7f4a7c15U;
+  return (uint64_t)(got + key) * ((key ^ key >> 15) | 1);
+}
+
+SHARED uint64_t fingerprint_point(const Measure *measure, const uint64_t *input, uint64_t got) {
+  if (format_is_nan(&measure->output, got))
+    got = format_nan(&measure->output);
+  if (measure->arity == 1 && measure->inputs[0].bits <= 32 && measure->output.bits <= 32)
+    return fingerprint_narrow((uint32_t)input[0], (uint32_t)got);
+  uint64_t key = 0;
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    if (a < measure->arity)
+      key = scramble(key + input[a] + 0x9e3779b97f4a7c15);
+  return scramble(key ^ got);
+}
+
+#endif

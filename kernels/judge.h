@@ -1,0 +1,305 @@
+/* The judge: what can be said for sure about a result, given an estimate of the exact value.
+ * Where the outcome or the steps depend on where in its interval that value lies, it says
+ * OUTCOME_UNDECIDED, and MPFR settles the point. */
+#ifndef ULPSCOPE_JUDGE_H
+#define ULPSCOPE_JUDGE_H
+
+#include "kernels/estimate.h"
+#include "kernels/pair.h"
+#include "reference/outcome.h"
+
+typedef struct Judgement {
+  Outcome outcome;
+  bool below; /* got seems to be below exact */
+  uint64_t steps;
+  Rank least, most; /* the rank lies between these */
+  /* Only for limits: the error is at most error * 2^unit, and |exact| at least size * 2^unit. */
+  double error, size;
+  int unit;
+} Judgement;
+
+SHARED Judgement judgement_of(Outcome outcome) {
+  Judgement judgement = {outcome, false, 0, 0, 0, 0, 1, 0};
+  return judgement;
+}
+
+SHARED int clamp_int(int value, int least, int most) {
+  return value < least ? least : value > most ? most : value;
+}
+
+SHARED Judgement judge_integer(const Format *format, uint64_t expected, uint64_t got) {
+  Judgement judgement = judgement_of(OUTCOME_MEASURED);
+  judgement.steps = format_steps(format, got, expected);
+  if (judgement.steps == 0)
+    return judgement;
+  judgement.error = add_up((double)(uint32_t)(judgement.steps >> 32) * 0x1p32,
+                           (double)(uint32_t)judgement.steps);
+  judgement.least = judgement.most = rank_of(judgement.error);
+  judgement.below = format_ordinal(format, got) < format_ordinal(format, expected);
+  judgement.size = fabs(format_value(format, expected));
+  return judgement;
+}
+
+/* The code of magnitude n * ulp in a binade, less n. */
+SHARED uint64_t binade_base(const Format *format, int exponent) {
+  return ((uint64_t)(exponent - format->emin) << (format->precision - 1)) - !format->has_zero;
+}
+
+/* The usual case, in a few operations: exact is a normal number well inside its binade, got is in
+ * that binade too, and no rounding boundary is near. Otherwise false. */
+SHARED bool judge_plainly(const Measure *measure, const Estimate *estimate, uint64_t got,
+                          Judgement *judgement) {
+  const Format *format = &measure->output;
+  int own = binary_exponent(estimate->high);
+  int exponent = own + estimate->scale;
+  bool negative = estimate->high < 0;
+  if (estimate->side || own < -900 || own > 900 || exponent < format->emin ||
+      exponent >= format->emax || negative != format_is_negative(format, got))
+    return false;
+  uint64_t lowest = (uint64_t)1 << (format->precision - 1);
+  uint64_t units = format_magnitude(format, got) - binade_base(format, exponent);
+  double scale = copysign(power_of_two(format->precision - 1 - own), estimate->high);
+  double size = estimate->high * scale;
+  double low = estimate->low * scale;
+  double over = ((double)(int64_t)units - size) - low;
+  double error = fabs(over);
+  /* The second subtraction rounds, and the scaling can underflow. */
+  bool exact = estimate->low == 0 && estimate->bound == 0;
+  double slack = exact ? 0 : fma(estimate->bound, fabs(scale), fma(error, 0x1p-50, 0x1p-900));
+  double edge = (double)(int64_t)lowest;
+  if (units - lowest > lowest || !((size - edge) + low >= 2 * slack) ||
+      !((2 * edge - size) - low > 2 * slack) || !(error < 0x1p30))
+    return false;
+  double shifted = over + (rounds_inward(measure->rounding, negative)    ? 0.5
+                           : rounds_outward(measure->rounding, negative) ? -0.5
+                                                                         : 0);
+  double steps = exact && over == 0 ? 0 : rint(shifted);
+  if (!(exact && over == 0) && !(fabs(shifted - steps) + slack < 0.5 - 0x1p-50 * (1 + error)))
+    return false;
+  judgement->outcome = OUTCOME_MEASURED;
+  judgement->below = (over < 0) != negative;
+  judgement->steps = (uint64_t)(int32_t)fabs(steps);
+  judgement->error = error + slack;
+  judgement->least = rank_of(error > slack ? error - slack : 0);
+  judgement->most = rank_of(judgement->error);
+  judgement->size = size - 1 > edge ? size - 1 : edge;
+  judgement->unit = exponent - format->precision + 1;
+  return true;
+}
+
+/* |exact| lies from size + least to size + most, in units of the last place of the binade
+ * `exponent`. An open end stands a sliver inside the true one: too little to cross any boundary. */
+typedef struct Bracket {
+  bool negative;
+  bool straddles;      /* exact may lie in the next binade up */
+  int lowest, highest; /* what floor(log2 |exact|) can be */
+  int exponent;        /* `lowest`, held within the format's range */
+  double size, least, most;
+} Bracket;
+
+/* False if even the sign is in doubt. */
+SHARED bool bracket_of(const Format *format, const Estimate *estimate, Bracket *bracket) {
+  const double sliver = 0x1p-300;
+  double high = estimate->high;
+  double low = estimate->low;
+  double bound = estimate->bound;
+  int side = estimate->side;
+  int scale = estimate->scale;
+  bool from_zero = high == 0;
+  if (from_zero && side) {
+    high = side * bound;
+    side = -side;
+  } else if (from_zero) {
+    Bracket zero = {(bool)(double_bits(high) >> 63), false, -FAR_SCALE, -FAR_SCALE, format->emin,
+                    0, 0, 0};
+    *bracket = zero;
+    return bound == 0 && low == 0;
+  }
+  if (!(fabs(high) > 0 && fabs(high) < INFINITY && bound < INFINITY))
+    return false;
+  bracket->negative = high < 0;
+  side = high < 0 ? -side : side;
+
+  /* Bring `high` to [1, 2), in two steps since it may be subnormal. */
+  for (int step = 0; step < 2; step++) {
+    int shift = clamp_int(binary_exponent(high), -1000, 1000);
+    double factor = copysign(power_of_two(-shift), high);
+    high *= factor;
+    low *= factor;
+    bound *= fabs(factor);
+    scale += shift;
+  }
+  if (estimate->low != 0 && fabs(low) < 0x1p-270) {
+    if (estimate->bound < fabs(estimate->low))
+      side = (estimate->low < 0) == bracket->negative ? 1 : -1;
+    bound += 0x1p-269;
+    low = 0;
+  }
+  if ((side || estimate->bound > 0) && bound < 4 * sliver)
+    bound = 4 * sliver;
+  if (!from_zero && !(bound + fabs(low) < 0.25))
+    return false;
+  double least = side > 0 ? sliver : add_down(low, -bound);
+  double most = side < 0 ? -sliver : add_up(low, bound);
+  bracket->lowest = from_zero ? -FAR_SCALE : binary_exponent(add_down(high, least)) + scale;
+  bracket->highest = binary_exponent(add_down(high, most)) + scale;
+  bracket->exponent = clamp_int(bracket->lowest, format->emin, format->emax);
+  bracket->straddles = clamp_int(bracket->highest, format->emin, format->emax) > bracket->exponent;
+
+  /* Far below the last place only the sign counts. */
+  double to_units = power_of_two(clamp_int(scale - (bracket->exponent - format->precision + 1), -250, 60));
+  bracket->size = from_zero ? 0 : high * to_units;
+  bracket->least = (from_zero ? sliver : least) * to_units;
+  bracket->most = (from_zero ? high : most) * to_units;
+  return !from_zero || bracket->highest < format->emin;
+}
+
+/* size + offset, rounded to a whole number. */
+SHARED uint64_t round_units(Rounding rounding, bool negative, double size, double offset) {
+  double whole = floor(size);
+  bool inexact = exact_sum(size - whole, offset).low != 0;
+  double part = add_down(size - whole, offset);
+  double carry = floor(part);
+  uint64_t units = (uint64_t)((int64_t)whole + (int64_t)carry);
+  if (rounds_inward(rounding, negative))
+    return units;
+  if (rounds_outward(rounding, negative))
+    return units + (part > carry || inexact);
+  bool tie_goes_up = inexact || rounding == ROUND_AWAY || units % 2 == 1;
+  return units + (part > carry + 0.5 || (part == carry + 0.5 && tie_goes_up));
+}
+
+/* Finds what is due and expected. False if the two ends of the bracket disagree. */
+SHARED bool bracket_expect(const Measure *measure, Bracket *bracket, Due *due, uint64_t *expected) {
+  const Format *format = &measure->output;
+  if (bracket->highest > format->emax) {
+    *due = bracket->lowest > format->emax + 1 ? DUE_FAR : DUE_OVER;
+    *expected = expected_overflow(measure, bracket->negative, false);
+    bracket->size = power_of_two(format->precision);
+    bracket->least = bracket->most = 0;
+    return bracket->lowest > format->emax + 1 || bracket->lowest == bracket->highest;
+  }
+  uint64_t base = binade_base(format, bracket->exponent);
+  uint64_t units = round_units(measure->rounding, bracket->negative, bracket->size, bracket->least);
+  if (units != round_units(measure->rounding, bracket->negative, bracket->size, bracket->most))
+    return false;
+  *due = DUE_IN_RANGE;
+  if (bracket->exponent == format->emax) {
+    double beyond = bracket->size - (double)(int64_t)(format->largest - base);
+    if ((bracket->least > -beyond) != (bracket->most > -beyond))
+      return false;
+    *due = bracket->least > -beyond ? DUE_OVER : DUE_IN_RANGE;
+  }
+  *expected = base + units > format->largest
+                  ? expected_overflow(measure, bracket->negative, false)
+                  : format_with_sign(format, base + units, bracket->negative);
+  return true;
+}
+
+/* Bounds the error of a result that is not NaN. */
+SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
+                            Judgement *judgement) {
+  /* Infinity's code continues the count past the largest value, so it reads as 2^(emax+1). */
+  uint64_t magnitude = format_magnitude(format, got);
+  int field = (int)(magnitude >> (format->precision - 1)) - format->has_zero;
+  int exponent = format->emin + (field > 0 ? field : 0);
+  double units = (double)(int64_t)(magnitude - binade_base(format, exponent));
+  if (format_is_negative(format, got) != bracket.negative)
+    units = -units;
+
+  /* Past 2^200 times the other, the smaller of got and exact counts only by its sign. */
+  int shift = exponent - bracket.exponent;
+  int octaves = shift > 200 ? shift - 200 : 0;
+  double value = units * power_of_two(clamp_int(shift, -200, 200));
+  if (shift < -200 && units != 0) {
+    bracket.least = add_down(bracket.least, units > 0 ? -value : 0);
+    bracket.most = add_up(bracket.most, units > 0 ? 0 : -value);
+    value = 0;
+  }
+  Pair gap = exact_sum(bracket.size, -value);
+  double least = add_down(gap.low, bracket.least);
+  double most = add_up(gap.low, bracket.most);
+  /* Ranks round up, so rounding the lower end up too loses nothing. */
+  double short_most = add_up(gap.high, most);
+  double over_most = add_up(-gap.high, -least);
+  double smallest = fmax(0, fmax(add_up(gap.high, least), add_up(-gap.high, -most)));
+  judgement->error = fmax(0, fmax(short_most, over_most));
+  judgement->below = (short_most > over_most) != bracket.negative;
+  judgement->least = rank_of(bracket.straddles ? smallest / 2 : smallest);
+  judgement->most = rank_of(judgement->error);
+  judgement->least += (Rank)octaves * RANKS_PER_OCTAVE;
+  judgement->most += (Rank)octaves * RANKS_PER_OCTAVE;
+  judgement->unit = bracket.exponent - format->precision + 1 + octaves;
+  /* A zero result is off by exactly its whole size; a size held at 2^-250 units is not true. */
+  judgement->size = units == 0                           ? judgement->error
+                    : octaves || bracket.size < 0x1p-249 ? 0
+                                                         : add_down(bracket.size, bracket.least);
+}
+
+SHARED_LARGE Judgement judge_fully(const Measure *measure, const uint64_t *input,
+                                   const Estimate *estimate, uint64_t got) {
+  const Format *format = &measure->output;
+  if (estimate->kind == ESTIMATE_UNKNOWN)
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (estimate->kind == ESTIMATE_UNSPECIFIED)
+    return judgement_of(OUTCOME_UNJUDGED);
+  if (estimate->kind == ESTIMATE_NAN)
+    return judgement_of(outcome_of(measure, input, DUE_NAN, 0, got));
+  if (estimate->kind == ESTIMATE_INFINITE) {
+    uint64_t expected = expected_overflow(measure, estimate->high < 0, true);
+    return judgement_of(outcome_of(measure, input, DUE_INFINITE, expected, got));
+  }
+  Bracket bracket;
+  if (!bracket_of(format, estimate, &bracket))
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (!format->has_zero && (bracket.negative || bracket.lowest < format->emin))
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (measure->flush && format_is_zero(format, got) && bracket.lowest < format->emin)
+    return judgement_of(bracket.highest < format->emin ? OUTCOME_MEASURED : OUTCOME_UNDECIDED);
+  Due due;
+  uint64_t expected;
+  if (!bracket_expect(measure, &bracket, &due, &expected))
+    return judgement_of(OUTCOME_UNDECIDED);
+  Judgement judgement = judgement_of(outcome_of(measure, input, due, expected, got));
+  if (judgement.outcome == OUTCOME_ZERO_SIGN && estimate->any_zero_sign)
+    judgement.outcome = OUTCOME_MEASURED;
+  if (judgement.outcome == OUTCOME_MEASURED) {
+    judgement.steps = format_steps(format, got, expected);
+    bracket_measure(format, bracket, got, &judgement);
+  }
+  return judgement;
+}
+
+SHARED Judgement judge_estimate(const Measure *measure, const uint64_t *input,
+                                const Estimate *estimate, uint64_t got) {
+  if (estimate->kind == ESTIMATE_INTEGER)
+    return judge_integer(&measure->output, estimate->code, got);
+  Judgement judgement;
+  if (estimate->kind == ESTIMATE_FINITE && judge_plainly(measure, estimate, got, &judgement))
+    return judgement;
+  return judge_fully(measure, input, estimate, got);
+}
+
+/* Under flush to zero: the closer of two candidates, the first if they tie. */
+SHARED Judgement judgement_closer(Judgement first, Judgement second) {
+  if (first.outcome == OUTCOME_UNJUDGED)
+    return first;
+  if (first.outcome == OUTCOME_UNDECIDED || second.outcome >= OUTCOME_UNJUDGED)
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (outcome_is_mismatch(second.outcome))
+    return first;
+  if (outcome_is_mismatch(first.outcome) || second.most < first.least)
+    return second;
+  if (first.most < second.least || (first.most == second.least && first.steps <= second.steps))
+    return first;
+  if (first.least == second.most && second.steps < first.steps)
+    return second;
+  if (first.steps != second.steps || first.outcome != second.outcome)
+    return judgement_of(OUTCOME_UNDECIDED);
+  first.least = second.least < first.least ? second.least : first.least;
+  first.most = second.most < first.most ? second.most : first.most;
+  first.error = INFINITY;
+  return first;
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* What a tile says about one input. */
+#ifndef ULPSCOPE_SCREEN_H
+#define ULPSCOPE_SCREEN_H
+
+#include "kernels/estimate.h"
+#include "reference/tiles/tile.h"
+
+/* Adding this rounds a number under 2^51 to a whole one, which is then the low bits of the sum. */
+#define ROUNDER 0x1.8p52
+
+SHARED double flip_sign(double value, uint64_t flip) {
+  return bits_double(double_bits(value) ^ flip << 63);
+}
+
+/* The angle m * turn + phase is a whole number of half turns plus r, within 2^-101. */
+typedef struct Angle {
+  Pair r;
+  uint64_t odd; /* in its lowest bit, the parity of the whole number */
+} Angle;
+
+SHARED Angle wave_angle(const Tile *tile, double m, double phase) {
+  Pair first = exact_product(m, tile->turn[0]);
+  Pair second = exact_product(m, tile->turn[1]);
+  Pair sum = exact_sum(first.high - 2 * rint(first.high / 2), first.low);
+  Pair more = exact_sum(sum.high, second.high);
+  double whole = (more.high + phase) + ROUNDER;
+  Pair r = exact_sum(more.high, phase - (whole - ROUNDER));
+  double rest = (r.low + (sum.low + more.low)) + fma(m, tile->turn[2], second.low);
+  Angle angle = {exact_sum(r.high, rest), double_bits(whole)};
+  return angle;
+}
+
+SHARED Pair wave_sine(const Tile *tile, bool wide, Angle angle) {
+  Pair ratio = tile_polynomial(tile, wide, pair_multiply(angle.r, angle.r));
+  Pair sine = pair_multiply(ratio, angle.r);
+  return pair_of(flip_sign(sine.high, angle.odd), flip_sign(sine.low, angle.odd));
+}
+
+/* The wave at |x|. It has no branch on m, so that a loop over it vectorises. */
+SHARED Pair wave_value(const Tile *tile, bool wide, bool tangent, double m) {
+  Pair value = wave_sine(tile, wide, wave_angle(tile, m, tile->cosine ? 0.5 : 0));
+  return tangent ? pair_divide(value, wave_sine(tile, wide, wave_angle(tile, m, 0.5))) : value;
+}
+
+/* Of pi * |x| at a whole number of quarter turns, or for the tangent of eighth turns. */
+SHARED_LARGE bool wave_is_exact(const Tile *tile, double m, Estimate *estimate) {
+  Angle angle = wave_angle(tile, m, tile->cosine ? 0.5 : 0);
+  double r = angle.r.high;
+  if (angle.r.low != 0 || !(r == 0 || fabs(r) == 0.5 || (tile->tangent && fabs(r) == 0.25)))
+    return false;
+  if (!tile->tangent)
+    *estimate = estimate_finite(r == 0 ? 0 : flip_sign(2 * r, angle.odd), 0, 0);
+  else
+    *estimate = estimate_finite(r == 0 ? flip_sign(0, angle.odd) : copysign(1.0, r), 0, 0);
+  if (tile->tangent && fabs(r) == 0.5) {
+    estimate->kind = ESTIMATE_INFINITE;
+    estimate->high = flip_sign(r, angle.odd);
+  }
+  return true;
+}
+
+SHARED Estimate wave_estimate(const Tile *tile, double m, Pair value) {
+  /* The angle's own error is magnified by the slope, which is at most pi * (1 + value^2). */
+  double size = fabs(value.high);
+  double from_angle = tile->half_turns ? 0 : 0x1p-98 * fma(size, size, 1);
+  Estimate estimate = estimate_finite(value.high, value.low, fma(size, tile->bound, from_angle));
+  if (!(tile->half_turns && wave_is_exact(tile, m, &estimate)) && !(size < 0x1p200))
+    return estimate_of_kind(ESTIMATE_UNKNOWN);
+  uint64_t flip = tile->negative && !tile->cosine;
+  estimate.high = flip_sign(estimate.high, flip);
+  estimate.low = flip_sign(estimate.low, flip);
+  return estimate;
+}
+
+/* The costly part of tile_estimate, apart so that the host can vectorise it. */
+SHARED Pair tile_compute(const Tile *tile, TileKind kind, bool wide, bool tangent, uint64_t code) {
+  double m = tile_significand(tile, code);
+  if (kind == TILE_WAVE)
+    return wave_value(tile, wide, tangent, m);
+  if (kind == TILE_POLYNOMIAL)
+    return tile_value(tile, wide, m);
+  return pair_of(tile->slope != 0 ? tile->slope * m : tile->constant, 0);
+}
+
+SHARED Estimate tile_finish(const Tile *tile, uint64_t code, Pair value) {
+  Estimate estimate = estimate_finite(value.high, value.low, tile->bound);
+  estimate.scale = tile->scale;
+  if (tile->kind == TILE_WAVE)
+    estimate = wave_estimate(tile, tile_significand(tile, code), value);
+  else if (tile->kind == TILE_ANCHOR)
+    estimate.side = tile->side;
+  else if (tile->kind != TILE_POLYNOMIAL)
+    estimate.kind = tile->kind == TILE_NAN        ? ESTIMATE_NAN
+                    : tile->kind == TILE_INFINITE ? ESTIMATE_INFINITE
+                                                  : ESTIMATE_UNSPECIFIED;
+  estimate.any_zero_sign = tile->any_zero_sign;
+  return estimate;
+}
+
+SHARED Estimate tile_estimate(const Tile *tile, uint64_t code) {
+  return tile_finish(tile, code, tile_compute(tile, tile->kind, tile->wide, tile->tangent, code));
+}
+
+#endif
