@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET mpfr>=4.1 gmp glib-2.0>=2.68 jansson yaml-0.1)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET mpfr>=4.2 gmp glib-2.0>=2.68 jansson yaml-0.1)
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
 

@@ -72,7 +72,8 @@ SHARED void prepare_line(const Tile *tile, double m, Local *local) {
   local->predicted_rank = side != 0 && !local->flushes;
   bool stays = side > 0 ? !rounds_outward(local->rounding, tile->negative)
                         : side == 0 || !rounds_inward(local->rounding, tile->negative);
-  local->predicts = anchor == 0 ? stays : stays && local->tame && tile->hidden + !tile->slope != 0;
+  /* Results count up with the input only while both are normal. */
+  local->predicts = stays && (tile->slope == 0 || (local->tame && tile->hidden != 0));
 }
 
 SHARED void prepare_polynomial(const Tile *tile, int count, double m, Local *local) {

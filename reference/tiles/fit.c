@@ -263,7 +263,7 @@ static void bound_values(Tile *tile, double from, double to) {
   tile->smallest = fmax(0, fmax(least, -most) - margin);
 }
 
-static int fit_polynomial(Fitter *fitter, Effort effort) {
+static int fit_polynomial(Fitter *fitter) {
   Tile *tile = fitter->tile;
   Residual at[PROBES];
   double hug = power_of_two(-HUG_BITS);
@@ -305,9 +305,7 @@ static int fit_polynomial(Fitter *fitter, Effort effort) {
   }
   /* Interpolation magnifies the values' own error at most threefold. */
   tile->bound = 4 * (miss + width) + rounding_noise(tile);
-  double tolerance = ldexp(effort == EFFORT_LAST ? tile->largest : tile->smallest,
-                           -fitter->output->precision - GUARD_BITS);
-  if (tile->bound <= tolerance)
+  if (tile->bound <= ldexp(tile->smallest, -fitter->output->precision - GUARD_BITS))
     return 0;
   /* Each halving gains about a bit a term, and far more where the fit is hopeless. */
   double excess = tile->bound / ldexp(tile->largest, -fitter->output->precision - GUARD_BITS);
@@ -368,9 +366,9 @@ static int fit_smooth(Fitter *fitter, Effort effort, const Enclosure *range) {
     bound_values(tile, fitter->from, fitter->to);
     return 0;
   }
-  if (effort == EFFORT_ANCHOR || (effort != EFFORT_LAST && greatest - least > SPREAD_BITS))
+  if (effort == EFFORT_ANCHOR || greatest - least > SPREAD_BITS)
     return 1;
-  return fit_polynomial(fitter, effort);
+  return fit_polynomial(fitter);
 }
 
 static int fit_stretch(Fitter *fitter, Effort effort) {

@@ -16,8 +16,7 @@ typedef struct Stretch {
 
 typedef enum Effort {
   EFFORT_ANCHOR,     /* only what three values can show: NaN, overflow, an anchor */
-  EFFORT_POLYNOMIAL, /* also a polynomial that is good beside the smallest value on it */
-  EFFORT_LAST,       /* also one that is good beside the largest, since no split will follow */
+  EFFORT_POLYNOMIAL, /* also a polynomial */
 } Effort;
 
 /* Returns 0 and fills the tile, or the number of times to halve the stretch before trying again. */

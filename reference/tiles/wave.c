@@ -60,12 +60,9 @@ bool wave_fit(const Stretch *stretch, Tile *tile) {
   const Problem *problem = stretch->problem;
   const Format *format = &problem->measure.inputs[0];
   double x = format_value(format, stretch->first);
-  uint64_t first[MAX_ARGUMENTS] = {stretch->first};
-  uint64_t last[MAX_ARGUMENTS] = {stretch->last};
   /* sin(pi * x) has its first peak and zero sooner. */
   double start = problem->half_turns ? 0.25 : 1;
-  if (problem->wave == WAVE_NONE || !isfinite(x) || fabs(x) < start ||
-      problem_declares(problem, first, last))
+  if (problem->wave == WAVE_NONE || !isfinite(x) || fabs(x) < start)
     return false;
 
   static gsize fitted;

@@ -1,0 +1,69 @@
+/* An engine runs a subject and the judge over blocks, in the memory that the subject works in. */
+#ifndef ULPSCOPE_ENGINE_H
+#define ULPSCOPE_ENGINE_H
+
+#include "harness/inputs/plan.h"
+#include "harness/subjects/subject.h"
+#include "harness/sweep/progress.h"
+#include "kernels/careful.h"
+
+enum {
+  MAX_BLOCKS = 1 << 17,      /* in one call, with up to FEW_CONTENDERS each */
+  MAX_CONTENDER_SLOTS = 3 << 17,
+  FEW_CONTENDERS = 2,
+  MAX_CLOSE_CALLS = 1 << 19,
+  /* What a subject that may skip elements finds in its output. */
+  POISON_BYTE = 0xa5,
+};
+
+/* What blocks refer to. It outlives its use by the engine. */
+typedef struct Job {
+  const Brief *brief;
+  const Run *runs;
+  size_t run_count;
+  const uint64_t *list;
+  size_t list_length;
+  const Tile *tiles;
+  size_t tile_count;
+} Job;
+
+typedef struct Order {
+  const Block *blocks;
+  size_t count;
+  int keep;   /* contenders a block; count * (keep + 1) is at most MAX_CONTENDER_SLOTS */
+  bool fresh; /* these points count as progress */
+} Order;
+
+/* The arrays are the engine's, and last until its next call. */
+typedef struct Harvest {
+  const Tally *tallies;
+  const Contender *contenders; /* keep + 1 for each block; not set for quick ones */
+  const CloseCall *close;      /* in any order */
+  size_t close_count;          /* past MAX_CLOSE_CALLS some were lost: ask again for fewer blocks */
+  uint64_t histogram[HISTOGRAM_BINS];
+} Harvest;
+
+typedef struct Engine Engine;
+
+struct Engine {
+  uint32_t block_points; /* the most in one block: a power of two */
+  bool (*load)(Engine *engine, const Job *job, GError **error);
+  bool (*judge)(Engine *engine, const Order *order, Harvest *harvest, GError **error);
+  /* Times the subject alone over as many of the blocks as fit one buffer. */
+  bool (*time)(Engine *engine, const Order *order, double *nanoseconds, GError **error);
+  void (*close)(Engine *engine);
+};
+
+Engine *engine_open(Subject *subject, int threads, Progress *progress, GError **error);
+Engine *host_engine_open(Subject *subject, int threads, Progress *progress);
+Engine *cuda_engine_open(Subject *subject, Progress *progress, GError **error);
+
+/* As subject_evaluate. It replaces the engine's job. */
+bool engine_evaluate(Engine *engine, const Measure *measure, const uint64_t *inputs, size_t count,
+                     uint64_t *outputs, GError **error);
+
+/* A block's room in a buffer. The padding repeats its last input, so that vector code in the
+ * subject treats a point alike wherever its block is placed. */
+static inline uint32_t block_room(const Block *block) { return (block->count + 63) & ~63U; }
+
+#endif
