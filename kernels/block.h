@@ -21,6 +21,10 @@ typedef struct Block {
   uint32_t quick; /* if not 0, the quick judge serves */
 } Block;
 
+/* A block's room in a buffer. The padding repeats its last input, so that vector code in the
+ * subject treats a point alike wherever its block is placed. */
+SHARED uint32_t block_room(const Block *block) { return (block->count + 63) & ~63U; }
+
 /* Orders the points of one block as the ranking does: the higher key is worse. 0 is no point. */
 typedef uint64_t Key;
 
@@ -30,7 +34,9 @@ SHARED Key key_of(Rank rank, uint32_t index) {
 
 SHARED Rank key_rank(Key key) { return key / MAX_BLOCK_POINTS - 1; }
 
-SHARED uint32_t key_index(Key key) { return MAX_BLOCK_POINTS - 1 - (uint32_t)(key % MAX_BLOCK_POINTS); }
+SHARED uint32_t key_index(Key key) {
+  return MAX_BLOCK_POINTS - 1 - (uint32_t)(key % MAX_BLOCK_POINTS);
+}
 
 /* One block's figures. All but the fingerprint leave out its close calls. */
 typedef struct Tally {

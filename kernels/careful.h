@@ -35,9 +35,9 @@ SHARED bool is_declared(const Brief *brief, const uint64_t *input) {
   return false;
 }
 
-/* Judges a point by a tile's estimate, or if that is NULL by the twin. Code that is built without
- * `twins` is far smaller, and leaves what needs one undecided. */
-SHARED Judgement judge_point(const Brief *brief, bool twins, const Estimate *from_tile,
+/* Judges a point by a tile's estimate if it is `tiled`, and else by the twin. Code that is built
+ * without `twins` is far smaller, and leaves what needs one undecided. */
+SHARED Judgement judge_point(const Brief *brief, bool twins, bool tiled, Estimate from_tile,
                              const uint64_t *input, uint64_t got) {
   const Measure *measure = &brief->measure;
   unsigned subnormals = 0;
@@ -52,12 +52,13 @@ SHARED Judgement judge_point(const Brief *brief, bool twins, const Estimate *fro
   do {
     uint64_t candidate[MAX_ARGUMENTS];
     for (int a = 0; a < MAX_ARGUMENTS; a++)
-      candidate[a] = zeroed >> a & 1 ? format_with_sign(&measure->inputs[a], 0,
-                                                        format_is_negative(&measure->inputs[a], input[a]))
-                                     : input[a];
+      candidate[a] = zeroed >> a & 1
+                         ? format_with_sign(&measure->inputs[a], 0,
+                                            format_is_negative(&measure->inputs[a], input[a]))
+                         : input[a];
     Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
-    if (from_tile && !zeroed)
-      estimate = *from_tile;
+    if (tiled && !zeroed)
+      estimate = from_tile;
     else if (zeroed && brief->at_zero[0].kind != ESTIMATE_UNKNOWN)
       estimate = brief->at_zero[candidate[0] != 0];
     else if (twins && brief->has_twin && !is_declared(brief, candidate))

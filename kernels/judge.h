@@ -32,8 +32,8 @@ SHARED Judgement judge_integer(const Format *format, uint64_t expected, uint64_t
   judgement.steps = format_steps(format, got, expected);
   if (judgement.steps == 0)
     return judgement;
-  judgement.error = add_up((double)(uint32_t)(judgement.steps >> 32) * 0x1p32,
-                           (double)(uint32_t)judgement.steps);
+  judgement.error =
+      add_up((double)(uint32_t)(judgement.steps >> 32) * 0x1p32, (double)(uint32_t)judgement.steps);
   judgement.least = judgement.most = rank_of(judgement.error);
   judgement.below = format_ordinal(format, got) < format_ordinal(format, expected);
   judgement.size = fabs(format_value(format, expected));
@@ -110,8 +110,8 @@ SHARED bool bracket_of(const Format *format, const Estimate *estimate, Bracket *
     high = side * bound;
     side = -side;
   } else if (from_zero) {
-    Bracket zero = {(bool)(double_bits(high) >> 63), false, -FAR_SCALE, -FAR_SCALE, format->emin,
-                    0, 0, 0};
+    Bracket zero = {
+        (bool)(double_bits(high) >> 63), false, -FAR_SCALE, -FAR_SCALE, format->emin, 0, 0, 0};
     *bracket = zero;
     return bound == 0 && low == 0;
   }
@@ -147,7 +147,8 @@ SHARED bool bracket_of(const Format *format, const Estimate *estimate, Bracket *
   bracket->straddles = clamp_int(bracket->highest, format->emin, format->emax) > bracket->exponent;
 
   /* Far below the last place only the sign counts. */
-  double to_units = power_of_two(clamp_int(scale - (bracket->exponent - format->precision + 1), -250, 60));
+  double to_units =
+      power_of_two(clamp_int(scale - (bracket->exponent - format->precision + 1), -250, 60));
   bracket->size = from_zero ? 0 : high * to_units;
   bracket->least = (from_zero ? sliver : least) * to_units;
   bracket->most = (from_zero ? high : most) * to_units;

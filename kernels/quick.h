@@ -198,7 +198,9 @@ typedef struct Tame {
   uint32_t misrounded, error_sum, signed_sum;
 } Tame;
 
-SHARED int32_t absolute_int(uint32_t value) { return (int32_t)(value & FLOAT_SIGN ? -value : value); }
+SHARED int32_t absolute_int(uint32_t value) {
+  return (int32_t)(value & FLOAT_SIGN ? -value : value);
+}
 
 /* Returns the point's error in fixed units. */
 SHARED int32_t quick_tame(const Local *local, bool directed, Reference reference, uint32_t got,
@@ -272,11 +274,13 @@ SHARED Guarded quick_guarded(const Local *local, Quick quick, Reference referenc
   point.nan = float_is_nan(got);
   point.close = !point.nan & !flushed & (leaning - rounded > 0.5 - (int32_t)local->slack * 0x1p-27);
   point.missed_overflow = far & (expected == FLOAT_INFINITY) & (magnitude < FLOAT_INFINITY);
-  point.zero_sign = (expected == 0) & (oriented == FLOAT_SIGN) & !local->any_zero_sign & !flushed & !point.close;
+  point.zero_sign =
+      (expected == 0) & (oriented == FLOAT_SIGN) & !local->any_zero_sign & !flushed & !point.close;
   uint32_t matched = far & (oriented == expected);
   point.measured = !(point.nan | point.close | point.missed_overflow | point.zero_sign | matched);
   uint32_t counted = -(point.measured & !flushed);
-  uint32_t steps = oriented & FLOAT_SIGN ? expected + magnitude : (uint32_t)absolute_int(magnitude - expected);
+  uint32_t steps =
+      oriented & FLOAT_SIGN ? expected + magnitude : (uint32_t)absolute_int(magnitude - expected);
   point.steps = steps & counted;
 
   /* A point that does not count gets a scale of 0, and its value must then be no NaN. */
@@ -317,7 +321,8 @@ SHARED void sums_raise(QuickSums *sums, double most, uint32_t steps) {
 
 SHARED void sums_add_tame(QuickSums *sums, const Local *local, bool directed, const Tame *tame) {
   uint32_t distance = (uint32_t)(directed ? tame->worst_shifted : tame->worst);
-  sums_raise(sums, (tame->worst + (int32_t)local->slack) * 0x1p-27, (distance + FIXED_HALF) >> FIXED_BITS);
+  sums_raise(sums, (tame->worst + (int32_t)local->slack) * 0x1p-27,
+             (distance + FIXED_HALF) >> FIXED_BITS);
   sums->misrounded += tame->misrounded;
   sums->error_sum += tame->error_sum;
   sums->signed_sum += (int32_t)tame->signed_sum;
@@ -335,7 +340,8 @@ SHARED void sums_add_guarded(QuickSums *sums, const Guarded *point) {
 }
 
 /* Returns how many of the predicted points go in the histogram's first bin. */
-SHARED uint32_t sums_add_predicted(QuickSums *sums, const Local *local, Quick quick, uint32_t count) {
+SHARED uint32_t sums_add_predicted(QuickSums *sums, const Local *local, Quick quick,
+                                   uint32_t count) {
   if (quick != QUICK_LINE)
     return 0;
   sums_raise(sums, local->predicted_rank * 0x1p-20, 0);
@@ -344,10 +350,20 @@ SHARED uint32_t sums_add_predicted(QuickSums *sums, const Local *local, Quick qu
 }
 
 SHARED Tally sums_tally(const QuickSums *sums, uint32_t count) {
-  uint32_t unranked = sums->close + sums->nan + sums->missed_overflow + sums->zero_sign + sums->number_for_nan;
+  uint32_t unranked =
+      sums->close + sums->nan + sums->missed_overflow + sums->zero_sign + sums->number_for_nan;
   Rank rank = rank_of(bits_double((uint64_t)sums->most));
-  Tally tally = {sums->fingerprint, unranked < count ? key_of(rank, 0) : 0, sums->steps, sums->error_sum,
-                 sums->signed_sum, sums->misrounded, 0, sums->close, {0}, INFINITY, INFINITY};
+  Tally tally = {sums->fingerprint,
+                 unranked < count ? key_of(rank, 0) : 0,
+                 sums->steps,
+                 sums->error_sum,
+                 sums->signed_sum,
+                 sums->misrounded,
+                 0,
+                 sums->close,
+                 {0},
+                 INFINITY,
+                 INFINITY};
   tally.mismatches[OUTCOME_NAN_FOR_NUMBER] = sums->nan;
   tally.mismatches[OUTCOME_NUMBER_FOR_NAN] = sums->number_for_nan;
   tally.mismatches[OUTCOME_MISSED_OVERFLOW] = sums->missed_overflow;

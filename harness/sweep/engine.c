@@ -23,7 +23,8 @@ bool engine_evaluate(Engine *engine, const Measure *measure, const uint64_t *inp
   for (size_t i = 0; i < count; i++)
     memcpy(list + i * arity, inputs + i * MAX_ARGUMENTS, arity * sizeof *list);
   Run run = {.pattern.listed = true, .count = count};
-  Job job = {.brief = brief, .runs = &run, .run_count = 1, .list = list, .list_length = count * arity};
+  Job job = {
+      .brief = brief, .runs = &run, .run_count = 1, .list = list, .list_length = count * arity};
   if (!engine->load(engine, &job, error))
     return false;
 

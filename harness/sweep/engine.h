@@ -8,7 +8,7 @@
 #include "kernels/careful.h"
 
 enum {
-  MAX_BLOCKS = 1 << 17,      /* in one call, with up to FEW_CONTENDERS each */
+  MAX_BLOCKS = 1 << 17, /* in one call, with up to FEW_CONTENDERS each */
   MAX_CONTENDER_SLOTS = 3 << 17,
   FEW_CONTENDERS = 2,
   MAX_CLOSE_CALLS = 1 << 19,
@@ -36,12 +36,23 @@ typedef struct Order {
 
 /* The arrays are the engine's, and last until its next call. */
 typedef struct Harvest {
+  const uint32_t *places; /* of each block in the next two arrays; NULL if they are in order */
   const Tally *tallies;
   const Contender *contenders; /* keep + 1 for each block; not set for quick ones */
   const CloseCall *close;      /* in any order */
   size_t close_count;          /* past MAX_CLOSE_CALLS some were lost: ask again for fewer blocks */
   uint64_t histogram[HISTOGRAM_BINS];
 } Harvest;
+
+static inline const Tally *harvest_tally(const Harvest *harvest, size_t block) {
+  return &harvest->tallies[harvest->places ? harvest->places[block] : block];
+}
+
+static inline const Contender *harvest_contenders(const Harvest *harvest, const Order *order,
+                                                  size_t block) {
+  return &harvest
+              ->contenders[(harvest->places ? harvest->places[block] : block) * (order->keep + 1)];
+}
 
 typedef struct Engine Engine;
 
@@ -61,9 +72,5 @@ Engine *cuda_engine_open(Subject *subject, Progress *progress, GError **error);
 /* As subject_evaluate. It replaces the engine's job. */
 bool engine_evaluate(Engine *engine, const Measure *measure, const uint64_t *inputs, size_t count,
                      uint64_t *outputs, GError **error);
-
-/* A block's room in a buffer. The padding repeats its last input, so that vector code in the
- * subject treats a point alike wherever its block is placed. */
-static inline uint32_t block_room(const Block *block) { return (block->count + 63) & ~63U; }
 
 #endif

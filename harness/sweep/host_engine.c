@@ -80,7 +80,8 @@ static bool fill(HostEngine *host, const Desk *desk, size_t count) {
   return false;
 }
 
-static void hear(HostEngine *host, const Order *order, size_t index, const Desk *desk, size_t offset) {
+static void hear(HostEngine *host, const Order *order, size_t index, const Desk *desk,
+                 size_t offset) {
   Worker *worker = &host->workers[omp_get_thread_num()];
   const Block *block = &order->blocks[index];
   const Job *job = &host->job;
@@ -171,7 +172,7 @@ static bool host_judge(Engine *engine, const Order *order, Harvest *harvest, GEr
     judge_concurrently(host, order);
   else
     judge_in_chunks(host, order);
-  *harvest = (Harvest){host->tallies, host->contenders, host->close, host->close_count, {0}};
+  *harvest = (Harvest){NULL, host->tallies, host->contenders, host->close, host->close_count, {0}};
   for (int t = 0; t < host->threads; t++)
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++) {
       harvest->histogram[bin] += host->workers[t].histogram[bin];

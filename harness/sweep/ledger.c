@@ -16,8 +16,8 @@ void ledger_open(Ledger *ledger, Figures *figures, const Plan *plan) {
   g_array_set_size(figures->cells, plan->cells->len);
   for (uint32_t c = 0; c < plan->cells->len; c++) {
     const Box *box = &g_array_index(plan->cells, Box, c);
-    g_array_index(figures->cells, CellFigures, c) =
-        (CellFigures){.first = {box->first[0], box->first[1]}, .last = {box->last[0], box->last[1]}};
+    g_array_index(figures->cells, CellFigures, c) = (CellFigures){
+        .first = {box->first[0], box->first[1]}, .last = {box->last[0], box->last[1]}};
   }
 }
 
@@ -68,7 +68,8 @@ static void count(Ledger *ledger, const Run *run, const Counts *counts, Rank top
   cell->rank = MAX(cell->rank, top);
 }
 
-void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, const Tally *tally, Rank top) {
+void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, const Tally *tally,
+                        Rank top) {
   Counts counts = {.points = block->count - tally->unjudged - tally->close_calls,
                    .misrounded = tally->misrounded,
                    .unjudged = tally->unjudged};
@@ -81,8 +82,7 @@ void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, cons
 }
 
 void ledger_count_point(Ledger *ledger, const Run *run, const Point *point) {
-  Counts counts = {.points = point->outcome < OUTCOME_UNJUDGED,
-                   .misrounded = point->steps > 0,
+  Counts counts = {.points = point->outcome<OUTCOME_UNJUDGED, .misrounded = point->steps> 0,
                    .unjudged = point->outcome == OUTCOME_UNJUDGED,
                    .undecided = point->outcome == OUTCOME_UNDECIDED};
   if (outcome_is_mismatch(point->outcome))

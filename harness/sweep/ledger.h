@@ -19,7 +19,8 @@ void ledger_open(Ledger *ledger, Figures *figures, const Plan *plan);
 void ledger_close(Ledger *ledger);
 
 /* Counts a block, but for its close calls. `top` bounds its errors. */
-void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, const Tally *tally, Rank top);
+void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, const Tally *tally,
+                        Rank top);
 
 /* Counts a close call once it is settled. */
 void ledger_count_point(Ledger *ledger, const Run *run, const Point *point);
@@ -35,7 +36,8 @@ const Point *ledger_tenth_worst(const Ledger *ledger);
 
 /* Whether a rank at an input comes before a point, which may be NULL, in the ranking. */
 static inline bool ranks_before(Rank rank, const uint64_t *input, const Point *point) {
-  return !point || rank > point->rank || (rank == point->rank && input_compare(input, point->input) < 0);
+  return !point || rank > point->rank ||
+         (rank == point->rank && input_compare(input, point->input) < 0);
 }
 
 bool ledger_wants_steps(const Ledger *ledger, uint64_t steps, const uint64_t *input);

@@ -12,7 +12,8 @@ bool progress_add(Progress *progress, uint64_t points) {
     progress->due = g_get_monotonic_time() + REPORT_MICROSECONDS;
     uint64_t chores = progress->chores;
     uint64_t done = MIN(progress->done, progress->total);
-    progress->cancelled = !progress->report(progress->context, done + chores, progress->total + chores);
+    progress->cancelled =
+        !progress->report(progress->context, done + chores, progress->total + chores);
   }
   return !progress->cancelled;
 }

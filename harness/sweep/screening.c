@@ -4,6 +4,12 @@
 #include "reference/tiles/interpolate.h"
 #include "reference/tiles/tiling.h"
 
+/* Positions on a line under one tile, or under none. */
+typedef struct Piece {
+  const Tile *tile;
+  uint64_t from, to;
+} Piece;
+
 /* Runs along which one argument rises within one binade, so that one tiling serves them. */
 typedef struct Line {
   Demand demand;
@@ -15,10 +21,13 @@ typedef struct Line {
   int axis;
   Tiling *tiling; /* or NULL */
   bool owns_tiling;
+  GArray *pieces;    /* Piece: what the tiling gave */
   uint32_t fallback; /* the screen where there is no tile */
 } Line;
 
-static const Run *run_at(const Plan *plan, size_t index) { return &g_array_index(plan->runs, Run, index); }
+static const Run *run_at(const Plan *plan, size_t index) {
+  return &g_array_index(plan->runs, Run, index);
+}
 
 static Estimate estimate_at_zero(const Problem *problem, int sign) {
   MPFR_DECL_INIT(zero, 64);
@@ -27,7 +36,8 @@ static Estimate estimate_at_zero(const Problem *problem, int sign) {
   Enclosure value;
   enclosure_init(&value, 160);
   problem_enclose(problem, arguments, &value);
-  Estimate estimate = estimate_of_kind(value.kind == ENCLOSURE_NAN ? ESTIMATE_NAN : ESTIMATE_UNKNOWN);
+  Estimate estimate =
+      estimate_of_kind(value.kind == ENCLOSURE_NAN ? ESTIMATE_NAN : ESTIMATE_UNKNOWN);
   if (value.kind == ENCLOSURE_NUMBER) {
     bool point = mpfr_equal_p(value.low, value.high) && !value.low_open;
     double nearest = mpfr_get_d(value.low, MPFR_RNDN);
@@ -56,7 +66,8 @@ static void brief_fill(Brief *brief, const Problem *problem) {
       const Range *range = &problem->declared[d][a];
       bool bounded = a < measure->arity && range->bounded;
       brief->declared[d][a][0] = bounded ? format_ordinal(&measure->inputs[a], range->low) : 0;
-      brief->declared[d][a][1] = bounded ? format_ordinal(&measure->inputs[a], range->high) : UINT64_MAX;
+      brief->declared[d][a][1] =
+          bounded ? format_ordinal(&measure->inputs[a], range->high) : UINT64_MAX;
     }
   if (measure->flush && measure->arity == 1 && format_is_float(&measure->output)) {
     brief->at_zero[0] = estimate_at_zero(problem, 1);
@@ -108,8 +119,28 @@ static uint64_t line_code(const Demand *demand, uint64_t position) {
 
 static void line_tick(const Demand *demand) { progress_add(((const Line *)demand)->progress, 0); }
 
-static void add_segments(void *context, const Tile *tile, uint64_t from, uint64_t to) {
-  const Line *line = context;
+static void add_piece(void *pieces, const Tile *tile, uint64_t from, uint64_t to) {
+  Piece piece = {tile, from, to};
+  g_array_append_val(pieces, piece);
+}
+
+/* Lines that share a tiling follow each other, and take it in turns. */
+static void fit_lines(Line *lines, size_t count, int threads) {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (size_t l = 0; l < count; l++) {
+    Tiling *tiling = lines[l].tiling;
+    if (!tiling || (l > 0 && lines[l - 1].tiling == tiling))
+      continue;
+    for (Line *line = &lines[l]; line < lines + count && line->tiling == tiling; line++) {
+#pragma omp taskgroup
+      tiling_fit(tiling, &line->demand);
+      line->pieces = g_array_new(false, false, sizeof(Piece));
+      tiling_visit(tiling, add_piece, line->pieces);
+    }
+  }
+}
+
+static void add_segments(const Line *line, const Tile *tile, uint64_t from, uint64_t to) {
   Screening *screening = line->screening;
   uint32_t screen = tile ? screening->tiles->len : line->fallback;
   if (tile)
@@ -123,17 +154,18 @@ static void add_segments(void *context, const Tile *tile, uint64_t from, uint64_
 }
 
 /* Tiles are for smooth functions of floats, and only pay where the twin is absent or slower. */
-static bool wants_tiles(const Screening *screening, const Run *run) {
+static bool wants_tiles(const Screening *screening, const Box *binade) {
   const Brief *brief = &screening->brief;
   const Measure *measure = &brief->measure;
-  if (!format_is_float(&measure->output) || !measure->output.has_zero || screening->problem->promoted)
+  if (!format_is_float(&measure->output) || !measure->output.has_zero ||
+      screening->problem->promoted)
     return false;
   if (!brief->has_twin)
     return true;
   if (measure->arity > 1 || (measure->output.bits == 64 && !brief->declared_count))
     return false;
   bool quick = measure->inputs[0].bits == 32 && measure->output.bits == 32;
-  return brief->twin.exact ? quick : !problem_is_slow(screening->problem, run->box.first);
+  return brief->twin.exact ? quick : !problem_is_slow(screening->problem, binade->first);
 }
 
 /* The one argument that varies within a box, or -1. */
@@ -151,12 +183,14 @@ static void choose_tiling(Line *line, const Run *run) {
   line->axis = varying_axis(&run->box, measure->arity);
   const Format *format = &measure->inputs[MAX(line->axis, 0)];
   /* Formats of 8 bits or fewer have too few values in a binade. */
-  if (line->axis < 0 || !format_is_float(format) || format->bits <= 8 || !wants_tiles(screening, run))
+  if (line->axis < 0 || !format_is_float(format) || format->bits <= 8 ||
+      !wants_tiles(screening, &g_array_index(line->plan->binades, Box, run->binade)))
     return;
   uint64_t first = run->box.first[line->axis];
   uint64_t last = run->box.last[line->axis];
   uint64_t fraction = ((uint64_t)1 << (format->precision - 1)) - 1;
-  if ((first ^ last) > fraction || format_is_zero(format, first) || format_is_infinite(format, first))
+  if ((first ^ last) > fraction || format_is_zero(format, first) ||
+      format_is_infinite(format, first))
     return;
 
   line->owns_tiling = measure->arity > 1;
@@ -181,7 +215,8 @@ void screening_cover(Screening *screening, const Plan *plan, const Trust *trust,
   for (uint32_t r = 0, next; r < run_count; r = next) {
     const Run *run = run_at(plan, r);
     for (next = r + 1; screening->brief.measure.arity == 1 && next < run_count &&
-                       run_at(plan, next)->binade == run->binade;)
+                       run_at(plan, next)->binade == run->binade &&
+                       run_at(plan, next)->box.first[0] > run_at(plan, next - 1)->box.last[0];)
       next++;
     bool twin = screening->brief.has_twin && trust[run->binade] <= TRUST_TWIN;
     Line line = {.demand = {starts[next] - starts[r], line_code, twin, line_tick},
@@ -197,21 +232,21 @@ void screening_cover(Screening *screening, const Plan *plan, const Trust *trust,
     g_array_append_val(lines, line);
   }
 
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (size_t l = 0; l < lines->len; l++) {
-    Line *line = &g_array_index(lines, Line, l);
-    if (line->tiling)
-      tiling_fit(line->tiling, &line->demand);
-  }
+  fit_lines(&g_array_index(lines, Line, 0), lines->len, threads);
 
   g_array_set_size(screening->segments, 0);
   g_array_set_size(screening->tiles, 0);
   for (size_t l = 0; l < lines->len; l++) {
     Line *line = &g_array_index(lines, Line, l);
-    if (line->tiling)
-      tiling_visit(line->tiling, add_segments, line);
-    else
+    if (!line->tiling) {
       add_segments(line, NULL, 0, line->demand.count);
+      continue;
+    }
+    for (size_t i = 0; i < line->pieces->len; i++) {
+      const Piece *piece = &g_array_index(line->pieces, Piece, i);
+      add_segments(line, piece->tile, piece->from, piece->to);
+    }
+    g_array_unref(line->pieces);
     if (line->owns_tiling)
       tiling_free(line->tiling);
   }

@@ -17,8 +17,8 @@ typedef struct Segment {
 typedef struct Screening {
   const Problem *problem;
   Brief brief;
-  GArray *segments; /* Segment: the last plan's inputs, in its order */
-  GArray *tiles;    /* Tile: those that the segments use */
+  GArray *segments;   /* Segment: the last plan's inputs, in its order */
+  GArray *tiles;      /* Tile: those that the segments use */
   GPtrArray *tilings; /* by binade, kept from plan to plan */
 } Screening;
 

@@ -25,9 +25,10 @@ typedef struct SweepRequest {
   size_t rule_count;
   const Waiver *waivers;
   size_t waiver_count;
-  GArray *retry;  /* of uint64_t[MAX_ARGUMENTS]: tried too, and tallied apart; or NULL */
-  bool mpfr_only; /* use no screen */
-  int threads;    /* 0 for all cores */
+  GArray *retry;       /* of uint64_t[MAX_ARGUMENTS]: tried too, and tallied apart; or NULL */
+  bool mpfr_only;      /* use no screen */
+  int threads;         /* 0 for all cores */
+  double *nanoseconds; /* if not NULL, gets the subject's own time per element */
   /* Optional. Called from the calling thread several times a second; false cancels the sweep. */
   bool (*progress)(void *context, uint64_t done, uint64_t total);
   void *context;

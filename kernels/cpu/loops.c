@@ -17,7 +17,8 @@ static void generate(const Measure *measure, const Pattern *pattern, const uint6
   const Pattern own = *pattern;
   for (; done < padded; done++) {
     uint64_t input[MAX_ARGUMENTS];
-    pattern_input(&own, list, measure->arity, block->start + (done < count ? done : count - 1), input);
+    pattern_input(&own, list, measure->arity, block->start + (done < count ? done : count - 1),
+                  input);
     for (int a = 0; a < measure->arity; a++)
       format_store(&measure->inputs[a], inputs[a], done, input[a]);
   }
@@ -26,8 +27,8 @@ static void generate(const Measure *measure, const Pattern *pattern, const uint6
 enum { GROUP = 64 };
 
 SHARED void compute_loop(const Tile *tile, TileKind kind, bool wide, bool tangent,
-                         const uint64_t *restrict codes, double *restrict high, double *restrict low,
-                         uint32_t count) {
+                         const uint64_t *restrict codes, double *restrict high,
+                         double *restrict low, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     Pair value = tile_compute(tile, kind, wide, tangent, codes[i]);
     high[i] = value.high;
@@ -94,10 +95,10 @@ static void judge_carefully(const Hearing *hearing) {
     for (uint32_t i = 0; i < count; i++) {
       Judgement judgement = judgement_of(OUTCOME_UNDECIDED);
       if (block.tile != NO_SCREEN) {
-        Estimate estimate;
+        Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
         if (tile)
           estimate = tile_finish(tile, codes[i], pair_of(high[i], low[i]));
-        judgement = judge_point(brief, true, tile ? &estimate : NULL, inputs[i], gots[i]);
+        judgement = judge_point(brief, true, tile, estimate, inputs[i], gots[i]);
       }
       if (judgement.outcome == OUTCOME_UNDECIDED)
         hearing->close[tally.close_calls] = (CloseCall){.index = start + i, .got = gots[i]};
@@ -124,10 +125,9 @@ static void judge(const Hearing *hearing) {
 }
 
 static Judgement point(const Brief *brief, const Tile *tile, const uint64_t *input, uint64_t got) {
-  Estimate estimate;
-  if (tile)
-    estimate = tile_estimate(tile, input[tile->axis]);
-  return judge_point(brief, true, tile ? &estimate : NULL, input, got);
+  Estimate estimate =
+      tile ? tile_estimate(tile, input[tile->axis]) : estimate_of_kind(ESTIMATE_UNKNOWN);
+  return judge_point(brief, true, tile, estimate, input, got);
 }
 
 const HostJudge HOST_JUDGE = {HOST_JUDGE_NAME, generate, judge, point};

@@ -41,7 +41,8 @@ SHARED bool tame_loop(QuickBlock *block, const Local *local, Quick quick, bool d
   Tame tame = {0};
   int32_t errors[TAME_GROUP];
   for (uint32_t i = 0; i < count; i++)
-    errors[i] = quick_tame(local, directed, quick_reference(local, quick, first + i), got[i], &tame);
+    errors[i] =
+        quick_tame(local, directed, quick_reference(local, quick, first + i), got[i], &tame);
   if (tame.trouble)
     return false;
   sums_add_tame(&block->sums, local, directed, &tame);
@@ -135,7 +136,8 @@ static void judge_quickly(const Hearing *hearing) {
   block.hearing = hearing;
   block.got = hearing->outputs;
   block.first = (uint32_t)(hearing->pattern->axes[0].first + hearing->block->start);
-  block.sums = (QuickSums){.fingerprint = fingerprint_loop(block.got, block.first, hearing->block->count)};
+  block.sums =
+      (QuickSums){.fingerprint = fingerprint_loop(block.got, block.first, hearing->block->count)};
   block.graded = 0;
   switch (hearing->tile->quick) {
   case QUICK_NONE:

@@ -219,7 +219,8 @@ static bool fit_anchor(Fitter *fitter, bool sloped, int least) {
   double largest = try_anchor(fitter, sloped, bits, at);
   double hair = ldexp(1, ulp_exponent(fitter->output, least) - HAIR_BITS - tile->scale);
   bool exact = at[0].zero && at[1].zero && at[2].zero;
-  if (!exact && !(largest < hair && at[0].side && at[0].side == at[1].side && at[0].side == at[2].side))
+  if (!exact &&
+      !(largest < hair && at[0].side && at[0].side == at[1].side && at[0].side == at[2].side))
     return false;
   tile->kind = TILE_ANCHOR;
   tile->side = at[0].side;
@@ -239,7 +240,8 @@ static double miss_at(const Tile *tile, double t, const Residual *residual) {
 static double rounding_noise(const Tile *tile) {
   double noise = tile->wide ? 0x1p-102 * tile->largest : 0;
   for (int k = 0; k < TILE_TERMS; k++)
-    noise += fabs(tile->high[k]) * (k + 2) * (tile->wide && k < TILE_PAIR_TERMS ? 0x1p-100 : 0x1p-53);
+    noise +=
+        fabs(tile->high[k]) * (k + 2) * (tile->wide && k < TILE_PAIR_TERMS ? 0x1p-100 : 0x1p-53);
   return noise;
 }
 

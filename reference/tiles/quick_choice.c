@@ -2,7 +2,9 @@
 
 #include "kernels/quick.h"
 
-static bool is_binary32(const Format *format) { return format->precision == 24 && format->bits == 32; }
+static bool is_binary32(const Format *format) {
+  return format->precision == 24 && format->bits == 32;
+}
 
 /* What cutting the polynomial to `count` terms about the middle of a span can lose. */
 static double truncation(const Tile *tile, int count) {
@@ -20,7 +22,9 @@ static Quick choose_line(Tile *tile) {
   tile->quick_bound = tile->bound + fabs(tile->high[0]) + fabs(tile->high[1]);
   double constant = ldexp(tile->constant, tile->scale);
   if (tile->slope == 0)
-    return (float)constant == constant && (constant == 0 || fabs(constant) >= 0x1p-126) ? QUICK_LINE : QUICK_NONE;
+    return (float)constant == constant && (constant == 0 || fabs(constant) >= 0x1p-126)
+               ? QUICK_LINE
+               : QUICK_NONE;
   int exponent;
   bool power = fabs(frexp(tile->slope, &exponent)) == 0.5;
   return power && ldexp(fabs(tile->slope), tile->scale) >= 0x1p-153 ? QUICK_LINE : QUICK_NONE;
@@ -34,7 +38,8 @@ static Quick choose_polynomial(Tile *tile) {
    * are added with one rounding each, and the judge's own margin is 2^-28 ULP. */
   double bound = tile->bound + 0x1p-52 * size + 0x1p-50 * tile->largest;
   bool cubic = truncation(tile, 4) <= 0x1p-47 * tile->smallest;
-  tile->quick_bound = bound + truncation(tile, cubic ? 4 : QUICK_TERMS) + ldexp(0x1p-176, -tile->scale);
+  tile->quick_bound =
+      bound + truncation(tile, cubic ? 4 : QUICK_TERMS) + ldexp(0x1p-176, -tile->scale);
   double ulp = ldexp(float_ulp(ldexp(tile->smallest, tile->scale)), -tile->scale);
   if (tile->quick_bound > 0x1p-18 * ulp || tile->quick_bound > tile->smallest / 4)
     return QUICK_NONE;

@@ -44,7 +44,8 @@ void tiling_free(Tiling *tiling) {
   g_free(tiling);
 }
 
-static int fit_codes(const Tiling *tiling, uint64_t first, uint64_t last, Effort effort, Tile *tile) {
+static int fit_codes(const Tiling *tiling, uint64_t first, uint64_t last, Effort effort,
+                     Tile *tile) {
   Stretch stretch = tiling->stretch;
   const Format *format = &stretch.problem->measure.inputs[stretch.axis];
   /* Zero and infinity are binades of their own, and begin those of the subnormals and NaNs. */
@@ -81,8 +82,9 @@ static uint64_t position_of(const Demand *demand, uint64_t code, uint64_t from, 
 
 static void fit_node(Tiling *tiling, Node *node, const Demand *demand, int skip) {
   uint64_t points = node->to - node->from;
-  uint64_t worthwhile = demand->has_twin ? MAX(POINTS_BESIDE_TWIN, demand->count >> (DEPTH_BESIDE_TWIN + 1))
-                                         : POLYNOMIAL_POINTS;
+  uint64_t worthwhile = demand->has_twin
+                            ? MAX(POINTS_BESIDE_TWIN, demand->count >> (DEPTH_BESIDE_TWIN + 1))
+                            : POLYNOMIAL_POINTS;
   bool is_root = node == &tiling->root;
   node->split = false;
   if (node->tile || points < (is_root ? ANCHOR_POINTS : worthwhile) || node->first == node->last)

@@ -1,0 +1,112 @@
+/* A sweep goes through its inputs in batches of blocks, so that memory does not grow with them.
+ * Each batch is judged once, and then the few blocks that could hold a reported point are looked at
+ * again: first by the careful judge where the subject runs, and then point by point on the host. */
+#ifndef ULPSCOPE_BATCH_H
+#define ULPSCOPE_BATCH_H
+
+#include "harness/sweep/floors.h"
+#include "harness/sweep/ledger.h"
+#include "harness/sweep/screening.h"
+#include "harness/sweep/sweep.h"
+
+/* How closely a block has been looked at. */
+typedef enum Scrutiny { SCRUTINY_FIRST, SCRUTINY_CAREFUL, SCRUTINY_INSPECTED } Scrutiny;
+
+/* What is known of a block. Close calls are in none of it but `mismatches`. */
+typedef struct Standing {
+  uint64_t fingerprint;
+  Key ceiling; /* of the points that have not been put up for the ranking */
+  Rank top;    /* no rank is higher */
+  uint64_t steps;
+  float absolute, relative; /* as in Tally */
+  uint32_t mismatches[MISMATCH_KINDS];
+  bool steps_known; /* its first point with the most steps has been put up */
+  bool had_close_calls;
+  uint8_t scrutiny;
+} Standing;
+
+typedef struct Candidate {
+  Contender contender;
+  uint32_t block;
+} Candidate;
+
+/* Every point of one block: its result, and a judgement that is not in doubt. */
+typedef struct Inspection {
+  size_t block; /* SIZE_MAX for none */
+  uint64_t *got;
+  Judgement *judgements;
+} Inspection;
+
+typedef struct Sweep {
+  const SweepRequest *request;
+  const Problem *problem;
+  int threads;
+  Progress progress;
+  Engine *engine;
+  Screening *screening;
+  Trust *trust;         /* by binade */
+  const Floors *floors; /* by rule, from its constant limits */
+  uint64_t audits;      /* how many points have been drawn */
+  Ledger ledger;
+  const Plan *plan;
+  bool in_order; /* the plan has one argument, and all its inputs come after those before */
+  /* By binade: MPFR contradicted the screen, which is no longer trusted from this level on. */
+  Trust *distrust;
+  bool contradicted; /* `distrust` is ahead of `trust` */
+
+  Block *blocks;
+  Standing *standings;
+  size_t count;
+  GArray *candidates;   /* Candidate: put up, but not yet confirmed by MPFR */
+  Candidate most_steps; /* likewise; a key of 0 for none */
+  Inspection inspection;
+  bool has_mismatch[MISMATCH_KINDS]; /* in this batch */
+  int last_side[MISMATCH_KINDS];     /* the sign and kind of the last input seen */
+  bool extends[MISMATCH_KINDS];      /* the last input seen had this kind of mismatch */
+  struct RunOutcome *outcomes;       /* by run, during a search */
+} Sweep;
+
+static inline const Run *sweep_run_of(const Sweep *sweep, const Block *block) {
+  return &g_array_index(sweep->plan->runs, Run, block->run);
+}
+
+static inline const Tile *sweep_tile_of(const Sweep *sweep, const Block *block) {
+  return block->tile < TWIN_SCREEN ? &g_array_index(sweep->screening->tiles, Tile, block->tile)
+                                   : NULL;
+}
+
+static inline void sweep_input(const Sweep *sweep, const Block *block, uint32_t index,
+                               uint64_t *input) {
+  pattern_input(&sweep_run_of(sweep, block)->pattern,
+                (const uint64_t *)(void *)sweep->plan->list->data, sweep->problem->measure.arity,
+                block->start + index, input);
+}
+
+/* Judges the batch for the first time and counts it. */
+bool batch_judge(Sweep *sweep, GError **error);
+
+/* Judges the chosen blocks again, carefully. That tightens their standings and adds candidates. */
+bool batch_refine(Sweep *sweep, const uint32_t *chosen, size_t count, GError **error);
+
+/* Fills the sweep's inspection with one block. */
+bool batch_inspect(Sweep *sweep, size_t block, GError **error);
+
+/* Notes that MPFR contradicts a block's screen. Any thread may call this. */
+void batch_distrust(Sweep *sweep, const Block *block);
+
+/* Has MPFR measure a point, and notes distrust if it contradicts the judge. Any thread may call
+ * this. */
+Point batch_confirm(Sweep *sweep, const Block *block, const Contender *contender);
+
+/* The steps that follow batch_judge. */
+bool settle_ranking(Sweep *sweep, GError **error);
+bool settle_intervals(Sweep *sweep, GError **error);
+bool settle_breaches(Sweep *sweep, GError **error);
+
+/* The rule that a point breaks, as in Breach; or NO_BREACH, also where that could not matter. Any
+ * thread may call the first. */
+enum { NO_BREACH = -2 };
+int breach_find(const Sweep *sweep, const Point *point);
+void breach_note(Sweep *sweep, const Point *point, int rule);
+
+#endif

@@ -1,0 +1,293 @@
+/* The engine for subjects that work in a CUDA device's memory. */
+#include "harness/sweep/cuda/workspace.h"
+
+enum { THREADS = 256, ALIGNMENT = 256 };
+
+typedef struct CudaEngine {
+  Engine engine;
+  Subject *subject;
+  Progress *progress;
+  Workspace *workspace;
+  Job job;
+  Chunk shared; /* what every chunk of the order has in common */
+  /* The order as it is sent, in pinned memory. */
+  uint32_t *offsets;
+  uint2 *spans;
+  uint32_t *places; /* where each of the order's blocks went */
+} CudaEngine;
+
+/* Blocks that are launched together. */
+typedef struct Cut {
+  Chunk chunk;
+  bool quick, twins;
+  size_t points; /* with padding */
+} Cut;
+
+static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
+
+static void *at(void *base, size_t offset) { return (char *)base + offset; }
+
+static bool cuda_load(Engine *engine, const Job *job, GError **error) {
+  CudaEngine *cuda = (CudaEngine *)engine;
+  Mirror *mirror = &cuda->workspace->job;
+  cuda->job = *job;
+  size_t list_at = aligned(job->run_count * sizeof(Pattern));
+  size_t tiles_at = list_at + aligned(job->list_length * sizeof(uint64_t));
+  size_t size = tiles_at + job->tile_count * sizeof(Tile);
+  if (!mirror_reserve(mirror, size, error))
+    return false;
+  for (size_t r = 0; r < job->run_count; r++)
+    ((Pattern *)mirror->host)[r] = job->runs[r].pattern;
+  if (job->list_length)
+    memcpy(at(mirror->host, list_at), job->list, job->list_length * sizeof(uint64_t));
+  if (job->tile_count)
+    memcpy(at(mirror->host, tiles_at), job->tiles, job->tile_count * sizeof(Tile));
+  cuda->shared.patterns = mirror->device;
+  cuda->shared.list = at(mirror->device, list_at);
+  cuda->shared.tiles = at(mirror->device, tiles_at);
+  return cuda_check(cudaMemcpy(mirror->device, mirror->host, size, cudaMemcpyHostToDevice), error);
+}
+
+/* The points that fit a lane. The output gets twice the room where the subject is not ours,
+ * since one that writes too wide is for the layout checks to report. */
+static size_t lane_points(const CudaEngine *cuda) {
+  const Measure *measure = &cuda->job.brief->measure;
+  size_t bytes = (size_t)measure->output.bytes * (cuda->subject->may_skip ? 2 : 1);
+  for (int a = 0; a < measure->arity; a++)
+    bytes += measure->inputs[a].bytes;
+  return LANE_BYTES / bytes / MAX_BLOCK_POINTS * MAX_BLOCK_POINTS;
+}
+
+static bool needs_twins(const CudaEngine *cuda, const Block *block) {
+  const Brief *brief = cuda->job.brief;
+  return block->tile == TWIN_SCREEN ||
+         (brief->measure.flush && brief->has_twin && brief->at_zero[0].kind == ESTIMATE_UNKNOWN);
+}
+
+/* Sorts the blocks so that like ones are launched together, and cuts them into chunks. */
+static GArray *cut_order(CudaEngine *cuda, const Order *order, Block *sorted, uint32_t *places) {
+  GArray *cuts = g_array_new(false, false, sizeof(Cut));
+  size_t counts[3] = {0};
+  for (size_t i = 0; i < order->count; i++) {
+    places[i] = order->blocks[i].quick ? 2 : needs_twins(cuda, &order->blocks[i]);
+    counts[places[i]]++;
+  }
+  /* The slow kinds go first, so that the quick chunks fill the device around them. */
+  size_t next[3] = {counts[1], 0, counts[0] + counts[1]};
+  for (size_t i = 0; i < order->count; i++) {
+    places[i] = (uint32_t)next[places[i]]++;
+    sorted[places[i]] = order->blocks[i];
+  }
+
+  size_t array_room = lane_points(cuda);
+  Cut *cut = NULL;
+  for (uint32_t i = 0; i < order->count; i++) {
+    const Block *block = &sorted[i];
+    bool twins = i < counts[1];
+    bool own_inputs = block->quick && cuda->subject->block_kernel;
+    size_t room = own_inputs ? MAX_BLOCK_POINTS : block_room(block);
+    if (!cut || cut->quick != (bool)block->quick || cut->twins != twins ||
+        cut->points + room > (own_inputs ? LANE_BYTES / sizeof(uint32_t) : array_room)) {
+      g_array_set_size(cuts, cuts->len + 1);
+      cut = &g_array_index(cuts, Cut, cuts->len - 1);
+      *cut = (Cut){.chunk = cuda->shared, .quick = block->quick, .twins = twins};
+      cut->chunk.first = i;
+    }
+    cuda->offsets[i] = (uint32_t)cut->points;
+    cuda->spans[i] = (uint2){
+        (uint32_t)(cuda->job.runs[block->run].pattern.axes[0].first + block->start), block->count};
+    cut->points += room;
+    cut->chunk.count++;
+  }
+  return cuts;
+}
+
+static bool generate(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
+  const Measure *measure = &cuda->job.brief->measure;
+  char *place = cuda->workspace->arenas[lane];
+  for (int a = 0; a < measure->arity; a++) {
+    cut->chunk.inputs[a] = place;
+    place += aligned(cut->points * measure->inputs[a].bytes);
+  }
+  cut->chunk.output = place;
+  cudaStream_t stream = cuda->workspace->streams[lane];
+  return cuda_check(launch_generate(cuda->job.brief, &cut->chunk, stream), error) &&
+         (!cuda->subject->may_skip ||
+          cuda_check(
+              cudaMemsetAsync(place, POISON_BYTE, cut->points * measure->output.bytes, stream),
+              error));
+}
+
+static bool fill(const CudaEngine *cuda, const Cut *cut, int lane, GError **error) {
+  Buffers buffers = {
+      .output = cut->chunk.output, .count = cut->points, .stream = cuda->workspace->streams[lane]};
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    buffers.inputs[a] = cut->chunk.inputs[a];
+  return cuda->subject->fill(cuda->subject, &buffers, error);
+}
+
+static bool fill_from_spans(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
+  Chunk *chunk = &cut->chunk;
+  chunk->output = cuda->workspace->arenas[lane];
+  chunk->progressions = cuda->workspace->progressions[lane];
+  const uint2 *spans = chunk->spans + chunk->first;
+  void *arguments[] = {&spans, &chunk->output, &chunk->progressions};
+  return cuda_check(cudaLaunchKernel(cuda->subject->block_kernel, (dim3){chunk->count, 1, 1},
+                                     (dim3){THREADS, 1, 1}, arguments, 0,
+                                     cuda->workspace->streams[lane]),
+                    error);
+}
+
+static bool launch(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
+  bool filled = cut->quick && cuda->subject->block_kernel
+                    ? fill_from_spans(cuda, cut, lane, error)
+                    : generate(cuda, cut, lane, error) && fill(cuda, cut, lane, error);
+  cudaError_t (*judge)(const Brief *, const Chunk *, cudaStream_t) = cut->quick ? launch_quick
+                                                                     : cut->twins
+                                                                         ? launch_careful_with_twins
+                                                                         : launch_careful;
+  return filled &&
+         cuda_check(judge(cuda->job.brief, &cut->chunk, cuda->workspace->streams[lane]), error);
+}
+
+/* Where the parts of an order's results lie in their mirror. */
+typedef struct Layout {
+  size_t tallies, contenders, size;
+} Layout;
+
+static GArray *send_order(CudaEngine *cuda, const Order *order, uint32_t *places, Layout *layout,
+                          GError **error) {
+  Workspace *workspace = cuda->workspace;
+  size_t offsets_at = aligned(order->count * sizeof(Block));
+  size_t spans_at = offsets_at + aligned(order->count * sizeof(uint32_t));
+  size_t size = spans_at + order->count * sizeof(uint2);
+  layout->tallies = aligned(sizeof(Totals));
+  layout->contenders = layout->tallies + aligned(order->count * sizeof(Tally));
+  layout->size = layout->contenders + order->count * (order->keep + 1) * sizeof(Contender);
+  if (!mirror_reserve(&workspace->order, size, error) ||
+      !mirror_reserve(&workspace->results, layout->size, error))
+    return NULL;
+  Chunk *shared = &cuda->shared;
+  shared->blocks = workspace->order.device;
+  shared->offsets = at(workspace->order.device, offsets_at);
+  shared->spans = at(workspace->order.device, spans_at);
+  shared->totals = workspace->results.device;
+  shared->tallies = at(workspace->results.device, layout->tallies);
+  shared->contenders = at(workspace->results.device, layout->contenders);
+  shared->close = workspace->close.device;
+  shared->close_room = MAX_CLOSE_CALLS;
+  shared->keep = order->keep;
+  cuda->offsets = at(workspace->order.host, offsets_at);
+  cuda->spans = at(workspace->order.host, spans_at);
+  g_autoptr(GArray) cuts = cut_order(cuda, order, workspace->order.host, places);
+  if (!cuda_check(cudaMemsetAsync(shared->totals, 0, sizeof(Totals), NULL), error) ||
+      !cuda_check(cudaMemcpyAsync(workspace->order.device, workspace->order.host, size,
+                                  cudaMemcpyHostToDevice, NULL),
+                  error))
+    return NULL;
+  return g_steal_pointer(&cuts);
+}
+
+static bool copy_back(const Mirror *mirror, size_t from, size_t to, GError **error) {
+  return from == to || cuda_check(cudaMemcpy(at(mirror->host, from), at(mirror->device, from),
+                                             to - from, cudaMemcpyDeviceToHost),
+                                  error);
+}
+
+/* A few chunks are queued ahead on each lane; waiting for the earlier ones gives the progress. */
+static bool run_cuts(CudaEngine *cuda, GArray *cuts, bool fresh, GError **error) {
+  enum { AHEAD = 32 * LANES };
+  Workspace *workspace = cuda->workspace;
+  for (uint32_t c = 0; c < cuts->len; c++) {
+    Cut *cut = &g_array_index(cuts, Cut, c);
+    int lane = (int)(c % LANES);
+    bool paced = c % AHEAD < LANES && cuts->len > AHEAD;
+    if (paced && c >= AHEAD && !cuda_check(cudaEventSynchronize(workspace->events[lane]), error))
+      return false;
+    if (!launch(cuda, cut, lane, error) ||
+        (paced &&
+         !cuda_check(cudaEventRecord(workspace->events[lane], workspace->streams[lane]), error)))
+      return false;
+    if (!progress_add(cuda->progress, fresh ? cut->points : 0))
+      break;
+  }
+  return true;
+}
+
+static bool cuda_judge(Engine *engine, const Order *order, Harvest *harvest, GError **error) {
+  CudaEngine *cuda = (CudaEngine *)engine;
+  Workspace *workspace = cuda->workspace;
+  Layout layout;
+  g_autoptr(GArray) cuts = send_order(cuda, order, cuda->places, &layout, error);
+  if (!cuts)
+    return false;
+  size_t careful = 0;
+  for (uint32_t c = 0; c < cuts->len; c++)
+    careful += g_array_index(cuts, Cut, c).quick ? 0 : g_array_index(cuts, Cut, c).chunk.count;
+  /* Copies on the default stream wait for every lane. */
+  size_t size = layout.contenders + careful * (order->keep + 1) * sizeof(Contender);
+  if (!run_cuts(cuda, cuts, order->fresh, error) ||
+      !copy_back(&workspace->results, 0, size, error)) {
+    cudaDeviceSynchronize();
+    return false;
+  }
+
+  const Totals *totals = workspace->results.host;
+  *harvest = (Harvest){.places = cuda->places,
+                       .tallies = at(workspace->results.host, layout.tallies),
+                       .contenders = at(workspace->results.host, layout.contenders),
+                       .close = workspace->close.host,
+                       .close_count = totals->close_count};
+  for (int copy = 0; copy < HISTOGRAM_COPIES; copy++)
+    for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
+      harvest->histogram[bin] += totals->histogram[copy][bin];
+  size_t close_count = harvest->close_count <= MAX_CLOSE_CALLS ? harvest->close_count : 0;
+  if (!copy_back(&workspace->close, 0, close_count * sizeof(CloseCall), error))
+    return false;
+  for (uint32_t i = 0; close_count > 0 && i < order->count; i++)
+    cuda->offsets[cuda->places[i]] = i;
+  CloseCall *close = workspace->close.host;
+  for (size_t i = 0; i < close_count; i++)
+    close[i].block = cuda->offsets[close[i].block];
+  return progress_check(cuda->progress, error);
+}
+
+static bool cuda_time(Engine *engine, const Order *order, double *nanoseconds, GError **error) {
+  CudaEngine *cuda = (CudaEngine *)engine;
+  cudaStream_t stream = cuda->workspace->streams[0];
+  const cudaEvent_t *events = cuda->workspace->events;
+  Layout layout;
+  g_autoptr(GArray) cuts = send_order(cuda, order, cuda->places, &layout, error);
+  if (!cuts)
+    return false;
+  /* The first call loads the subject's code. */
+  Cut *cut = &g_array_index(cuts, Cut, 0);
+  float milliseconds = 0;
+  bool timed = generate(cuda, cut, 0, error) && fill(cuda, cut, 0, error) &&
+               cuda_check(cudaEventRecord(events[0], stream), error) && fill(cuda, cut, 0, error) &&
+               cuda_check(cudaEventRecord(events[1], stream), error) &&
+               cuda_check(cudaEventSynchronize(events[1]), error) &&
+               cuda_check(cudaEventElapsedTime(&milliseconds, events[0], events[1]), error);
+  *nanoseconds = milliseconds * 1e6 / (double)cut->points;
+  return timed;
+}
+
+static void cuda_close(Engine *engine) {
+  CudaEngine *cuda = (CudaEngine *)engine;
+  workspace_give_back(cuda->workspace);
+  g_free(cuda->places);
+  g_free(cuda);
+}
+
+Engine *cuda_engine_open(Subject *subject, Progress *progress, GError **error) {
+  Workspace *workspace = workspace_take(subject->device, error);
+  if (!workspace)
+    return NULL;
+  CudaEngine *cuda = g_new(CudaEngine, 1);
+  *cuda = (CudaEngine){.engine = {MAX_BLOCK_POINTS, cuda_load, cuda_judge, cuda_time, cuda_close},
+                       .subject = subject,
+                       .progress = progress,
+                       .workspace = workspace,
+                       .places = g_new(uint32_t, MAX_BLOCKS)};
+  return &cuda->engine;
+}

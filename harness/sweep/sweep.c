@@ -1,0 +1,204 @@
+#include "harness/sweep/sweep.h"
+
+#include "harness/inputs/search.h"
+#include "harness/sweep/pass.h"
+
+#include <omp.h>
+
+/* About a second of a large GPU. */
+#define GPU_SEARCH_BUDGET ((uint64_t)1 << 36)
+
+/* Consecutive codes add up the same however they are cut into runs. */
+static uint64_t plan_fingerprint(const Plan *plan, int arity) {
+  uint64_t sum = 0;
+  for (size_t r = 0; r < plan->runs->len; r++) {
+    const Run *run = &g_array_index(plan->runs, Run, r);
+    const Axis *axes = run->pattern.axes;
+    if (pattern_is_dense(&run->pattern, arity)) {
+      sum += scramble(~(axes[0].first + run->count)) - scramble(~axes[0].first);
+      continue;
+    }
+    for (uint64_t i = 0; run->pattern.listed && i < run->count; i++) {
+      uint64_t hash = 0;
+      for (int a = 0; a < arity; a++)
+        hash = scramble(hash + 1 +
+                        g_array_index(plan->list, uint64_t, (axes[0].first + i) * arity + a));
+      sum += hash;
+    }
+    uint64_t hash = scramble(scramble(run->pattern.seed) + run->count);
+    for (int a = 0; a < arity; a++) {
+      const uint64_t fields[] = {axes[a].first,   axes[a].stride,  axes[a].spread, axes[a].wrap,
+                                 axes[a].cleared, axes[a].flipped, axes[a].shift,  axes[a].follows};
+      for (size_t f = 0; f < G_N_ELEMENTS(fields); f++)
+        hash = scramble(hash + 1 + fields[f]);
+    }
+    sum += run->pattern.listed ? 0 : hash;
+  }
+  return sum;
+}
+
+/* Runs the subject on the points that are reported one by one, and measures them. */
+static bool measure_listed(Sweep *sweep, const Plan *plan, GError **error) {
+  Figures *figures = sweep->ledger.figures;
+  const GArray *retry = sweep->request->retry;
+  g_autoptr(GPtrArray) points = g_ptr_array_new();
+  g_array_set_size(figures->table, plan->table->len);
+  for (size_t i = 0; i < plan->table->len; i++) {
+    const TableInput *entry = &g_array_index(plan->table, TableInput, i);
+    TableRow *row = &g_array_index(figures->table, TableRow, i);
+    *row = (TableRow){.label = entry->label, .offset = entry->offset};
+    memcpy(row->point.input, entry->input, sizeof entry->input);
+    g_ptr_array_add(points, &row->point);
+  }
+  g_array_set_size(figures->retried, retry ? retry->len : 0);
+  for (size_t i = 0; i < figures->retried->len; i++) {
+    Point *point = &g_array_index(figures->retried, Point, i);
+    memcpy(point->input, retry->data + i * sizeof point->input, sizeof point->input);
+    g_ptr_array_add(points, point);
+  }
+  for (size_t i = 0; i < figures->intervals->len; i++) {
+    g_ptr_array_add(points, &g_array_index(figures->intervals, MismatchInterval, i).first);
+    g_ptr_array_add(points, &g_array_index(figures->intervals, MismatchInterval, i).last);
+  }
+
+  g_autofree uint64_t *inputs = g_new(uint64_t, (size_t)points->len * MAX_ARGUMENTS);
+  g_autofree uint64_t *outputs = g_new(uint64_t, points->len);
+  for (size_t i = 0; i < points->len; i++)
+    memcpy(inputs + i * MAX_ARGUMENTS, ((Point *)points->pdata[i])->input,
+           sizeof(uint64_t[MAX_ARGUMENTS]));
+  if (!engine_evaluate(sweep->engine, &sweep->problem->measure, inputs, points->len, outputs,
+                       error))
+    return false;
+#pragma omp parallel for schedule(dynamic) num_threads(sweep->threads)
+  for (size_t i = 0; i < points->len; i++) {
+    *(Point *)points->pdata[i] =
+        measure_point(sweep->problem, inputs + i * MAX_ARGUMENTS, outputs[i]);
+    progress_add(&sweep->progress, 0);
+  }
+  return true;
+}
+
+/* The table's inputs were swept too, so a failure among them is one that the sweep has found,
+ * unless the subject changed its answer or a screen is wrong. Either way it must not pass. */
+static void gate_table(Sweep *sweep) {
+  const GArray *table = sweep->ledger.figures->table;
+  for (size_t i = 0; i < table->len; i++) {
+    const Point *point = &g_array_index(table, TableRow, i).point;
+    breach_note(sweep, point, breach_find(sweep, point));
+  }
+}
+
+static bool pass_over(Sweep *sweep, const Plan *plan, Search *search, GError **error) {
+  sweep->plan = plan;
+  sweep->outcomes =
+      search && plan->coverage == COVERAGE_SEARCHED ? g_new0(RunOutcome, plan->runs->len) : NULL;
+  sweep->ledger.figures->inputs_fingerprint +=
+      plan_fingerprint(plan, sweep->problem->measure.arity);
+  bool done = pass_run(sweep, error);
+  if (done && sweep->outcomes && !sweep->contradicted)
+    search_learn(search, plan, sweep->outcomes);
+  g_clear_pointer(&sweep->outcomes, g_free);
+  return done;
+}
+
+static void start_over(Sweep *sweep, const Plan *plan, Figures *figures) {
+  size_t binades = plan->binades->len;
+  if (!sweep->trust) {
+    sweep->trust = g_new(Trust, binades);
+    sweep->distrust = g_new(Trust, binades);
+    for (size_t b = 0; b < binades; b++)
+      sweep->distrust[b] = sweep->request->mpfr_only ? TRUST_MPFR : TRUST_TILES;
+  }
+  memcpy(sweep->trust, sweep->distrust, binades * sizeof(Trust));
+  figures_clear(figures);
+  figures_init(figures);
+  ledger_open(&sweep->ledger, figures, plan);
+  g_array_set_size(figures->waived, sweep->request->waiver_count);
+  for (size_t b = 0; b < binades; b++)
+    figures->method.demoted += !sweep->request->mpfr_only && sweep->trust[b] != TRUST_TILES;
+  memset(sweep->extends, 0, sizeof sweep->extends);
+  sweep->progress.done = 0;
+  sweep->audits = 0;
+  sweep->contradicted = false;
+}
+
+/* If a screen is contradicted, the figures are unfinished and the sweep must start over. */
+static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
+  Sampling sampling = sweep->request->sampling;
+  if (sampling.search && !sampling.budget && sweep->request->subject->memory == MEMORY_CUDA)
+    sampling.budget = GPU_SEARCH_BUDGET;
+  g_autoptr(Search) search = sampling.search ? search_new(sweep->problem, &sampling, error) : NULL;
+  if (sampling.search && !search)
+    return false;
+  g_autoptr(Plan) plan = search ? search_next(search) : plan_new(sweep->problem, &sampling, error);
+  if (!plan)
+    return false;
+  start_over(sweep, plan, figures);
+  sweep->progress.total =
+      plan->coverage == COVERAGE_SEARCHED ? search_budget(search) : plan->points;
+  sweep->in_order = sweep->problem->measure.arity == 1;
+  if (!pass_over(sweep, plan, search, error))
+    return false;
+  double *nanoseconds = sweep->request->nanoseconds;
+  if (nanoseconds && !pass_time(sweep, nanoseconds, error))
+    return false;
+
+  sweep->in_order = false;
+  while (search && !sweep->contradicted) {
+    g_autoptr(Plan) round = search_next(search);
+    if (!round)
+      break;
+    bool done = pass_over(sweep, round, search, error);
+    sweep->plan = plan;
+    if (!done)
+      return false;
+  }
+  if (sweep->contradicted)
+    return true;
+  if (!measure_listed(sweep, plan, error))
+    return false;
+  gate_table(sweep);
+  ledger_close(&sweep->ledger);
+  return true;
+}
+
+bool sweep_run(const SweepRequest *request, Figures *figures, GError **error) {
+  Sweep sweep = {.request = request,
+                 .problem = request->problem,
+                 .threads = request->threads > 0 ? request->threads : omp_get_max_threads(),
+                 .progress = {.report = request->progress,
+                              .context = request->context,
+                              .owner = g_thread_self()}};
+  sweep.engine = engine_open(request->subject, sweep.threads, &sweep.progress, error);
+  if (!sweep.engine)
+    return false;
+  g_autofree Floors *floors = g_new(Floors, request->rule_count);
+  bool wants_errors = false;
+  for (size_t r = 0; r < request->rule_count; r++) {
+    floors[r] = floors_of(&request->rules[r], request->problem, NULL);
+    wants_errors |=
+        request->rules[r].limits[LIMIT_ABSOLUTE] || request->rules[r].limits[LIMIT_RELATIVE];
+  }
+  g_autofree Block *blocks = g_new(Block, MAX_BLOCKS);
+  g_autofree Standing *standings = g_new(Standing, MAX_BLOCKS);
+  g_autofree uint64_t *got = g_new(uint64_t, MAX_BLOCK_POINTS);
+  g_autofree Judgement *judgements = g_new(Judgement, MAX_BLOCK_POINTS);
+  g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+  sweep.floors = floors;
+  sweep.blocks = blocks;
+  sweep.standings = standings;
+  sweep.inspection = (Inspection){SIZE_MAX, got, judgements};
+  sweep.candidates = candidates;
+  sweep.screening = screening_new(request->problem, wants_errors);
+
+  bool finished;
+  do
+    finished = attempt(&sweep, figures, error);
+  while (finished && sweep.contradicted);
+
+  screening_free(sweep.screening);
+  sweep.engine->close(sweep.engine);
+  g_free(sweep.trust);
+  g_free(sweep.distrust);
+  return finished;
+}

@@ -1,0 +1,80 @@
+/* How the threads of a CUDA block pool what they found. One CUDA block judges one Block. */
+#ifndef ULPSCOPE_GATHER_CUH
+#define ULPSCOPE_GATHER_CUH
+
+#include "kernels/cuda/launch.h"
+
+constexpr unsigned THREADS = 256;
+constexpr unsigned LANES = 32;
+
+/* A column for each lane, so that a warp's additions never meet in one bank. */
+struct SharedHistogram {
+  uint32_t counts[HISTOGRAM_BINS][LANES];
+
+  __device__ void clear() {
+    for (unsigned i = threadIdx.x; i < HISTOGRAM_BINS * LANES; i += THREADS)
+      counts[i / LANES][i % LANES] = 0;
+  }
+
+  __device__ void add(int bin, uint32_t count = 1) {
+    atomicAdd(&counts[bin][threadIdx.x % LANES], count);
+  }
+
+  __device__ void flush(Totals *totals) const {
+    if (threadIdx.x >= HISTOGRAM_BINS)
+      return;
+    unsigned long long sum = 0;
+    for (unsigned lane = 0; lane < LANES; lane++)
+      sum += counts[threadIdx.x][(lane + threadIdx.x) % LANES];
+    if (sum)
+      atomicAdd(&totals->histogram[blockIdx.x % HISTOGRAM_COPIES][threadIdx.x], sum);
+  }
+};
+
+template <class T, class Combine> __device__ T across_warp(T value, Combine combine) {
+  for (unsigned distance = LANES / 2; distance > 0; distance /= 2)
+    value = combine(value, __shfl_xor_sync(~0U, value, distance));
+  return value;
+}
+
+/* These combine every thread's value into `total`, which is in shared memory. All lanes call them.
+ * Most values are 0, and then cost one vote. */
+template <class T> __device__ void pool_sum(T *total, T value) {
+  if (!__any_sync(~0U, value != 0))
+    return;
+  value = across_warp(value, [](T a, T b) { return a + b; });
+  if (threadIdx.x % LANES != 0)
+    return;
+  if constexpr (sizeof(T) == 8)
+    atomicAdd(reinterpret_cast<unsigned long long *>(total),
+              static_cast<unsigned long long>(value));
+  else
+    atomicAdd(total, value);
+}
+
+template <class T> __device__ void pool_max(T *total, T value) {
+  if (!__any_sync(~0U, value != 0))
+    return;
+  value = across_warp(value, [](T a, T b) { return a > b ? a : b; });
+  if (threadIdx.x % LANES != 0)
+    return;
+  if constexpr (sizeof(T) == 8)
+    atomicMax(reinterpret_cast<unsigned long long *>(total),
+              static_cast<unsigned long long>(value));
+  else
+    atomicMax(total, value);
+}
+
+__device__ inline void queue_close_call(const Chunk &chunk, uint32_t index, uint64_t got) {
+  unsigned long long place = atomicAdd(&chunk.totals->close_count, 1ULL);
+  if (place < chunk.close_room)
+    chunk.close[place] = CloseCall{chunk.first + blockIdx.x, index, got};
+}
+
+/* Copies a value to shared memory with all threads. */
+template <class T> __device__ void share(T *to, const T *from) {
+  for (unsigned i = threadIdx.x; i < sizeof(T) / 4; i += THREADS)
+    reinterpret_cast<uint32_t *>(to)[i] = reinterpret_cast<const uint32_t *>(from)[i];
+}
+
+#endif

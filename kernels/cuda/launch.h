@@ -1,0 +1,53 @@
+/* The judge's kernels, as C functions. Each queues work on a stream and does not wait for it. */
+#ifndef ULPSCOPE_LAUNCH_H
+#define ULPSCOPE_LAUNCH_H
+
+#include "kernels/careful.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { HISTOGRAM_COPIES = 32 };
+
+/* What all blocks of an order add to. Copies of the histogram spread the atomic additions. */
+typedef struct Totals {
+  unsigned long long close_count;
+  unsigned long long histogram[HISTOGRAM_COPIES][HISTOGRAM_BINS];
+} Totals;
+
+/* Some consecutive blocks of an order. Every pointer is to device memory. */
+typedef struct Chunk {
+  const Pattern *patterns; /* by run */
+  const uint64_t *list;
+  const Tile *tiles;
+  /* These five start at the order's first block. */
+  const Block *blocks;
+  const uint32_t *offsets; /* where each block starts in the buffers */
+  const uint2 *spans;      /* a quick block's first input and count */
+  Tally *tallies;
+  Contender *contenders;
+  CloseCall *close;
+  Totals *totals;
+  uint32_t close_room;
+  uint32_t first, count;
+  int keep;
+  void *inputs[MAX_ARGUMENTS];
+  void *output;
+  const uint2 *progressions; /* see subject_kernels.cuh; NULL if every output is stored */
+} Chunk;
+
+cudaError_t launch_generate(const Brief *brief, const Chunk *chunk, cudaStream_t stream);
+cudaError_t launch_quick(const Brief *brief, const Chunk *chunk, cudaStream_t stream);
+
+/* Without twins the kernel needs far fewer registers. */
+cudaError_t launch_careful(const Brief *brief, const Chunk *chunk, cudaStream_t stream);
+cudaError_t launch_careful_with_twins(const Brief *brief, const Chunk *chunk, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
