@@ -20,7 +20,8 @@ if(ULPSCOPE_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)
   set(CMAKE_CUDA_STANDARD 17)
   enable_language(CUDA)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>")
+  # 20013 and 20015: fmax(0, x) and the like pick a host template, which device code cannot call.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--diag-error=20013,20015;-Xcompiler=-ffp-contract=off>")
 
   # cudart is linked statically, and it and NVRTC's users load the rest on demand, so the program
   # starts on a machine with no driver or toolkit.

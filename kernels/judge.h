@@ -223,8 +223,8 @@ SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
   /* Ranks round up, so rounding the lower end up too loses nothing. */
   double short_most = add_up(gap.high, most);
   double over_most = add_up(-gap.high, -least);
-  double smallest = fmax(0, fmax(add_up(gap.high, least), add_up(-gap.high, -most)));
-  judgement->error = fmax(0, fmax(short_most, over_most));
+  double smallest = fmax(0.0, fmax(add_up(gap.high, least), add_up(-gap.high, -most)));
+  judgement->error = fmax(0.0, fmax(short_most, over_most));
   judgement->below = (short_most > over_most) != bracket.negative;
   judgement->least = rank_of(bracket.straddles ? smallest / 2 : smallest);
   judgement->most = rank_of(judgement->error);

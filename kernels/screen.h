@@ -62,7 +62,7 @@ SHARED_LARGE bool wave_is_exact(const Tile *tile, double m, Estimate *estimate) 
 SHARED Estimate wave_estimate(const Tile *tile, double m, Pair value) {
   /* The angle's own error is magnified by the slope, which is at most pi * (1 + value^2). */
   double size = fabs(value.high);
-  double from_angle = tile->half_turns ? 0 : 0x1p-98 * fma(size, size, 1);
+  double from_angle = tile->half_turns ? 0 : 0x1p-98 * fma(size, size, 1.0);
   Estimate estimate = estimate_finite(value.high, value.low, fma(size, tile->bound, from_angle));
   if (!(tile->half_turns && wave_is_exact(tile, m, &estimate)) && !(size < 0x1p200))
     return estimate_of_kind(ESTIMATE_UNKNOWN);

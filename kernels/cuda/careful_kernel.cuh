@@ -39,7 +39,7 @@ __device__ inline void pool_tally(CarefulPool *pool, const Tally &tally, bool wa
 }
 
 template <bool TWINS>
-__global__ void __launch_bounds__(THREADS, TWINS ? 2 : 3)
+__global__ void __launch_bounds__(THREADS, 2)
     careful_kernel(const __grid_constant__ Brief brief, const __grid_constant__ Chunk chunk) {
   __shared__ SharedHistogram histogram;
   __shared__ CarefulPool pool;
