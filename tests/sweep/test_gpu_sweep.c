@@ -1,0 +1,119 @@
+/* The judge on a GPU gives the rows that the host and MPFR give. */
+#include "harness/inputs/input_text.h"
+#include "harness/subjects/subjects.h"
+#include "tests/support/rows.h"
+
+typedef struct Trial {
+  const char *function, *dtype, *expr, *range;
+  uint64_t budget;
+  Rounding rounding;
+  bool flush;
+} Trial;
+
+static Figures sweep_on(const char *target, const Trial *trial, bool mpfr_only, bool as_array) {
+  g_autoptr(Problem) problem = problem_in(trial->dtype, (ProblemSpec){.function = trial->function,
+                                                                      .rounding = trial->rounding,
+                                                                      .flush = trial->flush});
+  GError *error = NULL;
+  Subject *subject =
+      subject_open(&(SubjectSpec){.target = target, .expr = trial->expr}, problem, &error);
+  assert_no_error(error);
+  if (as_array)
+    subject->block_kernel = NULL;
+  Rule rule = {.limits[LIMIT_ULP] = limit_new(LIMIT_ULP, "0.75", 1, NULL),
+               .limits[LIMIT_ABSOLUTE] = limit_new(LIMIT_ABSOLUTE, "1e-30", 1, NULL)};
+  SweepRequest request = {.problem = problem,
+                          .subject = subject,
+                          .sampling.budget = trial->budget,
+                          .rules = &rule,
+                          .rule_count = 1,
+                          .mpfr_only = mpfr_only};
+  if (trial->range)
+    range_parse(&problem->measure.inputs[0], trial->range, request.sampling.ranges, &error);
+  assert_no_error(error);
+  Figures figures = figures_of(&request);
+  limit_free(rule.limits[LIMIT_ULP]);
+  limit_free(rule.limits[LIMIT_ABSOLUTE]);
+  subject->close(subject);
+  return figures;
+}
+
+/* IEEE 754 fixes every bit of these expressions. Means and histograms must then agree too. */
+static void the_same_bits_give_the_same_row(void **state) {
+  (void)state;
+  const Trial trials[] = {
+      {"sqrt", "f32", "sqrtf(x)", NULL, 0, ROUND_NEAREST, false},
+      {"exp", "f32", "fmaf(x, fmaf(x, 0.5f, 1.0f), 1.0f)", NULL, 0, ROUND_NEAREST, false},
+      {"sin", "f32", "x", NULL, 0, ROUND_NEAREST, true},
+      {"tan", "f32", "1.0f", "-1e20:7.3", 0, ROUND_NEAREST, false},
+      {"log", "f32", "NAN", NULL, 0, ROUND_NEAREST, false},
+      {"log", "f64", "x - 1", NULL, 1 << 24, ROUND_NEAREST, false},
+      {"sqrt", "f64", "sqrt(x)", NULL, 1 << 24, ROUND_NEAREST, false},
+  };
+  int differences = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(trials); i++) {
+    Figures host = sweep_on("cpu", &trials[i], false, false);
+    for (int as_array = 0; as_array < 2; as_array++) {
+      Figures device = sweep_on("cuda", &trials[i], false, as_array);
+      bool sums = memcmp(host.histogram, device.histogram, sizeof host.histogram) == 0 &&
+                  host.mean == device.mean && host.signed_mean == device.signed_mean;
+      if (!sums)
+        print_error("%s: means %.17g %.17g, signed %.17g %.17g\n", trials[i].expr, host.mean,
+                    device.mean, host.signed_mean, device.signed_mean);
+      differences += !same_figures(trials[i].expr, &host, &device) || !sums;
+      figures_clear(&device);
+    }
+    figures_clear(&host);
+  }
+  assert_int_equal(differences, 0);
+}
+
+static void screens_agree_with_mpfr(void **state) {
+  (void)state;
+  const Trial trials[] = {
+      {"exp", "f32", NULL, "87.1:91", 0, ROUND_NEAREST, false},
+      {"exp", "f32", "__expf(x)", "-104.5:-86.3", 0, ROUND_NEAREST, true},
+      {"exp2", "f32", NULL, "0x1.f1p-26:0x1.1p-25", 0, ROUND_UP, false},
+      {"log", "f32", NULL, "0.97:1.03", 0, ROUND_DOWN, false},
+      {"sin", "f32", NULL, "3.1e6:3.3e6", 0, ROUND_NEAREST, false},
+      {"cos", "f32", "__cosf(x)", "-1.6:-1.5", 0, ROUND_ZERO, false},
+      {"tan", "f32", NULL, "4.1e37:4.3e37", 0, ROUND_NEAREST, false},
+      {"erfc", "f32", NULL, "10:10.1", 0, ROUND_NEAREST, false},
+      {"sin", "f32", NULL, "-1e-39:1e-39", 0, ROUND_NEAREST, true},
+      {"tanh", "f16", NULL, NULL, 0, ROUND_NEAREST, false},
+      {"sin", "f64", NULL, NULL, 1 << 20, ROUND_NEAREST, false},
+      {"exp", "f64", NULL, NULL, 1 << 20, ROUND_NEAREST, false},
+  };
+  int differences = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(trials); i++) {
+    Figures screened = sweep_on("cuda", &trials[i], false, false);
+    Figures plain = sweep_on("cuda", &trials[i], true, false);
+    differences += !same_figures(trials[i].function, &screened, &plain) || screened.method.demoted;
+    figures_clear(&screened);
+    figures_clear(&plain);
+  }
+  assert_int_equal(differences, 0);
+}
+
+static void one_step_at_one_input_of_all_is_located(void **state) {
+  (void)state;
+  const Trial trial = {.function = "sqrt",
+                       .dtype = "f32",
+                       .expr = "x == 0x1.2468aep+70f ? nextafterf(sqrtf(x), 0.0f) : sqrtf(x)"};
+  Figures figures = sweep_on("cuda", &trial, false, false);
+  assert_int_equal(figures.counts.points, (uint64_t)1 << 32);
+  assert_int_equal(figures.counts.misrounded, 1);
+  assert_int_equal(figures.worst[0].input[0], float_bits(0x1.2468aep+70F));
+  figures_clear(&figures);
+}
+
+int main(void) {
+  if (!target_check("cuda", NULL))
+    return EXIT_SKIPPED;
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(screens_agree_with_mpfr),
+      cmocka_unit_test(one_step_at_one_input_of_all_is_located),
+      cmocka_unit_test(the_same_bits_give_the_same_row),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,221 @@
+/* What a sweep reports about subjects whose faults are known. */
+#include "reference/formats.h"
+#include "tests/support/rows.h"
+
+static double (*const exponential)(double) = exp;
+
+/* sqrtf is correctly rounded by IEEE 754, so every departure from it is the test's own. */
+typedef struct Fault {
+  uint32_t first, last;
+  uint32_t added;
+  uint32_t replacement; /* used if nothing is added */
+} Fault;
+
+static uint64_t faulty_root(const Problem *problem, const uint64_t *input, const void *context) {
+  (void)problem;
+  uint32_t got = float_bits(sqrtf(bits_float((uint32_t)input[0])));
+  for (const Fault *fault = context; fault->last; fault++)
+    if (fault->first <= input[0] && input[0] <= fault->last)
+      return fault->added ? got + fault->added : fault->replacement;
+  return got;
+}
+
+typedef struct Fixture {
+  Problem *problem;
+  ComputedSubject subject;
+  Rule rule;
+  SweepRequest request;
+} Fixture;
+
+enum { ONE = 0x3f800000, FOUR = 0x40800000, NOT_A_NUMBER = 0x7fc00000 };
+
+static void fixture_open(Fixture *fixture, const Fault *faults, LimitKind kind, const char *limit) {
+  *fixture = (Fixture){.problem = problem_in("f32", (ProblemSpec){.function = "sqrt"})};
+  fixture->subject = computed_subject(fixture->problem, faulty_root, faults);
+  fixture->rule.limits[kind] = limit_new(kind, limit, 1, NULL);
+  fixture->request = (SweepRequest){.problem = fixture->problem,
+                                    .subject = &fixture->subject.subject,
+                                    .sampling.ranges[0] = {true, FOUR - 300000, FOUR + 300000},
+                                    .rules = &fixture->rule,
+                                    .rule_count = 1};
+}
+
+static void fixture_close(Fixture *fixture, Figures *figures) {
+  figures_clear(figures);
+  for (int kind = 0; kind < LIMIT_KINDS; kind++)
+    if (fixture->rule.limits[kind])
+      limit_free(fixture->rule.limits[kind]);
+  problem_free(fixture->problem);
+}
+
+static void one_step_at_one_input_is_located(void **state) {
+  (void)state;
+  const Fault faults[] = {{0x40123457, 0x40123457, 1, 0}, {0}};
+  Fixture fixture;
+  fixture_open(&fixture, faults, LIMIT_STEPS, "0");
+  fixture.request.sampling.ranges[0] = (Range){true, ONE, FOUR};
+  Figures figures = figures_of(&fixture.request);
+  assert_int_equal(figures.counts.points, FOUR - ONE + 1);
+  assert_int_equal(figures.counts.misrounded, 1);
+  assert_int_equal(figures.worst[0].input[0], 0x40123457);
+  assert_int_equal(figures.most_steps.input[0], 0x40123457);
+  assert_int_equal(figures.most_steps.steps, 1);
+  assert_true(figures.breach.found);
+  assert_int_equal(figures.breach.point.input[0], 0x40123457);
+  /* Rounding errors are spread evenly from 0 to 1/2. */
+  assert_float_equal(figures.mean, 0.25, 1e-3);
+  assert_float_equal(figures.signed_mean, 0, 1e-3);
+  assert_float_equal((double)figures.histogram[0] / (double)figures.counts.points, 0.125, 1e-3);
+  fixture_close(&fixture, &figures);
+}
+
+static void limits_are_inclusive(void **state) {
+  (void)state;
+  /* sqrt(4) is 2, so three steps up are 3 ULP, 3 * 2^-22 in all, and 3 * 2^-23 of the value. */
+  const Fault faults[] = {{FOUR, FOUR, 3, 0}, {0}};
+  const struct {
+    const char *limit;
+    LimitKind kind;
+    bool fails;
+  } trials[] = {
+      {"3", LIMIT_ULP, false},
+      {"2.9999999999", LIMIT_ULP, true},
+      {"3", LIMIT_STEPS, false},
+      {"2", LIMIT_STEPS, true},
+      {"0x3p-22", LIMIT_ABSOLUTE, false},
+      {"0x2.ffffffffp-22", LIMIT_ABSOLUTE, true},
+      {"0x3p-23", LIMIT_RELATIVE, false},
+      {"0x2.ffffffffp-23", LIMIT_RELATIVE, true},
+      {"x - 1", LIMIT_ULP, false},
+      {"x - 1.01", LIMIT_ULP, true},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(trials); i++) {
+    Fixture fixture;
+    fixture_open(&fixture, faults, trials[i].kind, trials[i].limit);
+    Figures figures = figures_of(&fixture.request);
+    assert_int_equal(figures.breach.found, trials[i].fails);
+    assert_int_equal(figures.breach.point.input[0], trials[i].fails ? FOUR : 0);
+    fixture_close(&fixture, &figures);
+  }
+}
+
+static void a_waiver_excuses_its_own_inputs_only(void **state) {
+  (void)state;
+  const Fault faults[] = {
+      {FOUR - 9000, FOUR - 8000, 5, 0}, {FOUR + 77, FOUR + 77, 0, NOT_A_NUMBER}, {0}};
+  const Waiver waivers[] = {{{{true, FOUR - 8500, FOUR - 8000}}},
+                            {{{true, FOUR - 9000, FOUR - 8501}}},
+                            {{{true, FOUR + 78, FOUR + 200000}}}};
+  Fixture fixture;
+  fixture_open(&fixture, faults, LIMIT_ULP, "1");
+  fixture.request.waivers = waivers;
+  fixture.request.waiver_count = G_N_ELEMENTS(waivers);
+  Figures figures = figures_of(&fixture.request);
+  const Breach *waived = (const Breach *)(void *)figures.waived->data;
+  assert_int_equal(waived[0].point.input[0], FOUR - 8500);
+  assert_int_equal(waived[1].point.input[0], FOUR - 9000);
+  assert_false(waived[2].found);
+  assert_int_equal(figures.breach.point.input[0], FOUR + 77);
+  assert_int_equal(figures.breach.rule, -1);
+  fixture_close(&fixture, &figures);
+}
+
+static void the_first_sixteen_intervals_are_kept(void **state) {
+  (void)state;
+  Fault faults[21] = {{FOUR - 100000, FOUR + 50000, 0, NOT_A_NUMBER}};
+  for (uint32_t i = 1; i < 20; i++)
+    faults[i] = (Fault){FOUR + 60000 + 100 * i, FOUR + 60000 + 101 * i, 0, NOT_A_NUMBER};
+  Fixture fixture;
+  fixture_open(&fixture, faults, LIMIT_ULP, "1");
+  Figures figures = figures_of(&fixture.request);
+  assert_int_equal(figures.counts.mismatches[OUTCOME_NAN_FOR_NUMBER], 150001 + 19 * 20 / 2 + 19);
+  assert_int_equal(figures.counts.misrounded, 0);
+  assert_int_equal(figures.intervals->len, MISMATCH_INTERVALS);
+  for (uint32_t i = 0; i < MISMATCH_INTERVALS; i++) {
+    const MismatchInterval *interval = &g_array_index(figures.intervals, MismatchInterval, i);
+    assert_int_equal(interval->first.input[0], faults[i].first);
+    assert_int_equal(interval->last.input[0], faults[i].last);
+    assert_int_equal(interval->count, faults[i].last - faults[i].first + 1);
+    assert_int_equal(interval->last.outcome, OUTCOME_NAN_FOR_NUMBER);
+  }
+  fixture_close(&fixture, &figures);
+}
+
+static void threads_and_buffering_change_nothing(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "exp"});
+  ComputedSubject subject = computed_subject(problem, compute_through_double, &exponential);
+  SweepRequest request = {.problem = problem,
+                          .subject = &subject.subject,
+                          .threads = 1,
+                          .sampling.ranges[0] =
+                              range_around(&problem->measure.inputs[0], -88, 600000)};
+  Figures first = figures_of(&request);
+  for (int threads = 2; threads <= 5; threads++) {
+    request.threads = threads;
+    subject.subject.concurrent = threads % 2;
+    Figures other = figures_of(&request);
+    assert_true(same_figures("threads", &first, &other));
+    assert_memory_equal(first.histogram, other.histogram, sizeof first.histogram);
+    assert_true(first.mean == other.mean && first.signed_mean == other.signed_mean);
+    figures_clear(&other);
+  }
+  figures_clear(&first);
+}
+
+static uint64_t changes_its_mind(const Problem *problem, const uint64_t *input,
+                                 const void *context) {
+  static _Atomic uint64_t calls;
+  return compute_through_double(problem, input, context) +
+         (input[0] == ONE + 5000 ? ++calls + 9 : 0);
+}
+
+static void a_subject_that_changes_its_answer_is_an_error(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "exp"});
+  ComputedSubject subject = computed_subject(problem, changes_its_mind, &exponential);
+  SweepRequest request = {.problem = problem,
+                          .subject = &subject.subject,
+                          .sampling.ranges[0] = {true, ONE, ONE + 99999}};
+  Figures figures;
+  figures_init(&figures);
+  GError *error = NULL;
+  assert_false(sweep_run(&request, &figures, &error));
+  assert_error_mentions(&error, "different results for the same input");
+  figures_clear(&figures);
+}
+
+static uint64_t bump(const Problem *problem, const uint64_t *input, const void *context) {
+  (void)problem, (void)context;
+  double x = bits_float((uint32_t)input[0]);
+  return float_bits((float)(1 + exp(-1e10 * (x - 1.0371) * (x - 1.0371))));
+}
+
+/* The bump lies between a tile's nodes, so the tile is wrong and only MPFR can show it. */
+static void a_screen_that_mpfr_contradicts_is_demoted(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in(
+      "f32", (ProblemSpec){.function = "bump", .formula = "1 + exp(-1e10*(x-1.0371)*(x-1.0371))"});
+  ComputedSubject subject = computed_subject(problem, bump, NULL);
+  SweepRequest request = {.problem = problem,
+                          .subject = &subject.subject,
+                          .sampling.ranges[0] =
+                              range_around(&problem->measure.inputs[0], 1.0371, 5000)};
+  Figures figures = figures_of(&request);
+  assert_int_equal(figures.counts.misrounded, 0);
+  assert_true(figures.worst[0].rank <= RANKS_PER_ULP / 2);
+  figures_clear(&figures);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(one_step_at_one_input_is_located),
+      cmocka_unit_test(limits_are_inclusive),
+      cmocka_unit_test(a_waiver_excuses_its_own_inputs_only),
+      cmocka_unit_test(the_first_sixteen_intervals_are_kept),
+      cmocka_unit_test(threads_and_buffering_change_nothing),
+      cmocka_unit_test(a_subject_that_changes_its_answer_is_an_error),
+      cmocka_unit_test(a_screen_that_mpfr_contradicts_is_demoted),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
