@@ -3,18 +3,117 @@
 #define ULPSCOPE_TWIN_H
 
 #include "kernels/estimate.h"
+#include "kernels/twins/codes.h"
+#include "kernels/twins/formula.h"
 #include "reference/outcome.h"
+
+/* How a twin takes its arguments. */
+typedef enum Route {
+  ROUTE_DOUBLES,  /* an exact operation whose arguments are all doubles */
+  ROUTE_INTEGERS, /* integer arithmetic */
+  ROUTE_CODES,
+  ROUTE_BALLS,
+  ROUTE_FORMULA,
+} Route;
 
 /* Plain data, so that it can travel to a device. */
 typedef struct Twin {
-  int operation;
+  Operation operation;
   bool exact; /* as good as any tile and as cheap, so no tile need be fitted */
+  bool wide;  /* the tables are filled, and the output needs them */
+  Route route;
+  ShiftPolicy shifts;
+  CastPolicy casts;
+  unsigned promotes; /* a bit for each argument whose value may change on the way to `common` */
+  Format common;     /* what the operands are promoted to, or else the first one's format */
+  union {
+    Tables tables;
+    Script script;
+  };
 } Twin;
 
-SHARED_LARGE Estimate twin_estimate(const Twin *twin, const Measure *measure,
+SHARED const Format *operand_format(const Twin *twin, const Measure *measure, int a) {
+  return twin->promotes >> a & 1 ? &twin->common : &measure->inputs[a];
+}
+
+/* A real result in the terms of the output format. */
+SHARED Estimate twin_result(const Twin *twin, const Measure *measure, Estimate value) {
+  if (!format_is_float(&measure->output))
+    return truncated(&measure->output, twin->casts, value);
+  if (!ball_is_huge(value))
+    return value;
+  /* This far out, even a relative error is the same to 2^-40 whatever the value. */
+  if (value.scale < measure->output.emax + 42)
+    return ball_unknown();
+  Estimate far = estimate_finite(value.high, 0, 0);
+  far.scale = FAR_SCALE;
+  return far;
+}
+
+SHARED Estimate estimate_by_doubles(const Twin *twin, const Measure *measure,
+                                    const uint64_t *codes) {
+  double x = format_value(operand_format(twin, measure, 0), codes[0]);
+  double y = measure->arity > 1 ? format_value(operand_format(twin, measure, 1), codes[1]) : 0;
+  double z = measure->arity > 2 ? format_value(operand_format(twin, measure, 2), codes[2]) : 0;
+  Estimate value = exact_operation(twin->operation, measure->rounding, x, y, z);
+  return twin_result(twin, measure, value);
+}
+
+SHARED Estimate estimate_by_integers(const Twin *twin, const Measure *measure,
+                                     const uint64_t *codes) {
+  Estimate value = integer_operation(twin->operation, &twin->common, twin->shifts,
+                                     integer_of_code(operand_format(twin, measure, 0), codes[0]),
+                                     integer_of_code(operand_format(twin, measure, 1), codes[1]),
+                                     integer_of_code(operand_format(twin, measure, 2), codes[2]));
+  return value.kind == ESTIMATE_INTEGER ? wrapped(&measure->output, value.code) : value;
+}
+
+SHARED Estimate estimate_by_codes(const Twin *twin, const Measure *measure, const uint64_t *codes) {
+  const Format *format = operand_format(twin, measure, 0);
+  if (twin->operation == OPERATION_CAST)
+    return cast(format, codes[0], &measure->output, measure->rounding, twin->casts);
+  double target = twin->operation == OPERATION_NEXTUP ? INFINITY : -INFINITY;
+  if (twin->operation == OPERATION_NEXTAFTER)
+    target = format_value(operand_format(twin, measure, 1), codes[1]);
+  return neighbour(format, codes[0], target);
+}
+
+SHARED_APART Estimate estimate_by_balls(const Twin *twin, const Measure *measure,
+                                        const uint64_t *codes) {
+  Operands operands;
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    operands.balls[a] =
+        a < measure->arity ? ball_of_code(operand_format(twin, measure, a), codes[a]) : ball_of(0);
+  Ball value = twin->route == ROUTE_FORMULA
+                   ? script_run(&twin->script, measure->rounding, &operands)
+                   : ball_call(twin->operation, measure->rounding,
+                               twin->wide ? &twin->tables : NULL, &operands);
+  return twin_result(twin, measure, value);
+}
+
+/* `input` holds MAX_ARGUMENTS codes. The floating-point mode must be the default. */
+SHARED_APART Estimate twin_estimate(const Twin *twin, const Measure *measure,
                                     const uint64_t *input) {
-  (void)twin, (void)measure, (void)input;
-  return estimate_of_kind(ESTIMATE_UNKNOWN);
+  uint64_t promoted[MAX_ARGUMENTS];
+  if (twin->promotes) {
+    for (int a = 0; a < MAX_ARGUMENTS; a++) {
+      promoted[a] = input[a];
+      if (twin->promotes >> a & 1 &&
+          !promote(&measure->inputs[a], &twin->common, measure->rounding, &promoted[a]))
+        return ball_unknown();
+    }
+    input = promoted;
+  }
+  switch (twin->route) {
+  case ROUTE_DOUBLES:
+    return estimate_by_doubles(twin, measure, input);
+  case ROUTE_INTEGERS:
+    return estimate_by_integers(twin, measure, input);
+  case ROUTE_CODES:
+    return estimate_by_codes(twin, measure, input);
+  default:
+    return estimate_by_balls(twin, measure, input);
+  }
 }
 
 #endif

@@ -1,0 +1,85 @@
+/* Runs a formula in ball arithmetic. */
+#ifndef ULPSCOPE_TWIN_FORMULA_H
+#define ULPSCOPE_TWIN_FORMULA_H
+
+#include "kernels/twins/call.h"
+#include "reference/formula/program.h"
+
+enum { SCRIPT_CONSTANTS = 64, SCRIPT_DEPTH = 12 };
+
+typedef struct Instruction {
+  uint8_t opcode;   /* an Opcode */
+  uint8_t operands; /* how many values it takes */
+  uint8_t index;    /* an argument's or constant's number, or a call's Operation */
+} Instruction;
+
+/* A Program, packed to travel in a twin. */
+typedef struct Script {
+  int length;
+  Instruction instructions[MAX_PROGRAM_STEPS];
+  double constants[SCRIPT_CONSTANTS];
+  int8_t sides[SCRIPT_CONSTANTS]; /* where each real constant lies, within half a step */
+} Script;
+
+SHARED Ball script_constant(const Script *script, int index) {
+  Ball constant = ball_of(script->constants[index]);
+  constant.side = script->sides[index];
+  constant.bound = constant.side != 0 ? fabs(constant.high) * 0x1p-53 : 0;
+  return constant;
+}
+
+SHARED Ball comparison(Opcode opcode, Ball x, Ball y) {
+  bool ordinary = ball_is_ordinary(x) && ball_is_ordinary(y);
+  Ball lead = ordinary ? ball_difference(x, y) : x;
+  if (!ball_is_known(lead) || !ball_is_known(y))
+    return ball_unknown();
+  double left = ball_class(lead);
+  double right = ordinary ? 0 : ball_class(y);
+  return ball_of((opcode != OPCODE_EQUAL && left < right) ||
+                 (opcode != OPCODE_LESS && left == right));
+}
+
+/* Arithmetic skips the general call, as it makes up most of a formula. */
+SHARED Ball script_call(Operation operation, Rounding rounding, const Ball *x, int count) {
+  if (operation == OPERATION_ADD || operation == OPERATION_SUB)
+    return ball_sum(x[0], ball_negate_if(x[1], operation == OPERATION_SUB));
+  if (operation == OPERATION_MUL)
+    return ball_product(x[0], x[1]);
+  if (operation == OPERATION_DIV)
+    return ball_quotient(x[0], x[1]);
+  if (operation == OPERATION_NEG)
+    return ball_negate(x[0]);
+  Operands operands;
+  for (int a = 0; a < MAX_ARGUMENTS; a++) {
+    operands.balls[a] = a < count ? x[a] : ball_of(0);
+    if (!ball_is_known(operands.balls[a]))
+      return ball_unknown();
+  }
+  Ball result = ball_call(operation, rounding, NULL, &operands);
+  return ball_is_known(result) && !result.any_zero_sign ? result : ball_unknown();
+}
+
+SHARED_APART Ball script_run(const Script *script, Rounding rounding, const Operands *arguments) {
+  Ball stack[SCRIPT_DEPTH];
+  Ball result = ball_unknown();
+  int depth = 0;
+  for (int i = 0; i < script->length; i++) {
+    Instruction instruction = script->instructions[i];
+    depth -= instruction.operands;
+    const Ball *x = &stack[depth];
+    if (instruction.opcode == OPCODE_ARGUMENT)
+      result = arguments->balls[instruction.index];
+    else if (instruction.opcode == OPCODE_CONSTANT)
+      result = script_constant(script, instruction.index);
+    else if (instruction.opcode == OPCODE_CALL)
+      result = script_call((Operation)instruction.index, rounding, x, instruction.operands);
+    else if (instruction.opcode == OPCODE_SELECT)
+      result = !ball_is_known(x[0]) ? x[0] : ball_class(x[0]) != 0 ? x[1] : x[2];
+    else
+      result = comparison((Opcode)instruction.opcode, x[0], x[1]);
+    stack[depth++] = result;
+  }
+  return result;
+}
+
+#endif
