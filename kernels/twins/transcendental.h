@@ -51,7 +51,7 @@ SHARED Pair pair_log(const Tables *tables, Pair x, int scale) {
   x = pair_times(x, power_of_two(-exponent));
   /* The series picks a power of the table within 0.7 steps of x, so |s| < 2^-8. */
   double z = x.high - 1;
-  double rough = z * fma(z, fma(z, fma(z, -0.25, 1.0 / 3), -0.5), 1);
+  double rough = z * fma(z, fma(z, fma(z, -0.25, 1.0 / 3), -0.5), 1.0);
   int step = (int)rint(rough * (POWER_STEPS / PAIR_LN2.high));
   Pair near = pair_times(tables->powers[step & (POWER_STEPS - 1)], step < 0 ? 0.5 : 1);
   Pair s = pair_divide(exact_sum(x.high - near.high, x.low - near.low), pair_add(x, near));

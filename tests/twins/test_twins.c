@@ -1,0 +1,129 @@
+/* Every twin holds MPFR's value, and seldom leaves a random input in doubt.
+ * TWIN_POINTS in the environment asks for a longer run, and an argument picks tests by pattern. */
+#include "tests/support/testing.h"
+#include "tests/support/twin_trial.h"
+
+#include "reference/formats.h"
+
+static TwinTrial trial_of(size_t points) {
+  const char *asked = g_getenv("TWIN_POINTS");
+  return (TwinTrial){.estimator = estimate_on_host,
+                     .points = asked ? g_ascii_strtoull(asked, NULL, 10) : points};
+}
+
+static void try_catalogue(TwinTrial *trial, const char *format, Rounding rounding) {
+  ProblemSpec spec = twin_spec(format, NULL, NULL);
+  spec.rounding = rounding;
+  twin_try_catalogue(trial, spec);
+}
+
+static void test_binary32(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(140);
+  try_catalogue(&trial, "f32", ROUND_NEAREST);
+  try_catalogue(&trial, "f32", ROUND_DOWN);
+  assert_trial_passed(&trial, 340);
+}
+
+static void test_binary64(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(700);
+  try_catalogue(&trial, "f64", ROUND_UP);
+  assert_trial_passed(&trial, 70);
+}
+
+static void test_binary64_to_binary32(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(70);
+  trial.tolerates_doubt = true; /* the narrow functions give up on the far ends of binary64 */
+  twin_try_catalogue(&trial, twin_spec("f64", NULL, "f32"));
+  assert_trial_passed(&trial, 170);
+}
+
+static void test_small_floats(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(70);
+  try_catalogue(&trial, "bf16", ROUND_ZERO);
+  try_catalogue(&trial, "f16", ROUND_AWAY);
+  try_catalogue(&trial, "e4m3fnuz", ROUND_UP);
+  try_catalogue(&trial, "e2m1", ROUND_NEAREST);
+  assert_trial_passed(&trial, 680);
+}
+
+static void test_integers(void **state) {
+  (void)state;
+  static const char *const formats[] = {"i8", "u16", "i32", "i64", "u64", "bool"};
+  TwinTrial trial = trial_of(140);
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+    for (int policy = 0; policy < 3; policy++) {
+      ProblemSpec spec = twin_spec(formats[i], NULL, NULL);
+      spec.shifts = (ShiftPolicy)policy;
+      spec.casts = policy == 1 ? CAST_SATURATE : CAST_UNSPECIFIED;
+      twin_try_catalogue(&trial, spec);
+    }
+  assert_trial_passed(&trial, 320);
+}
+
+static void test_casts_between_all_formats(void **state) {
+  (void)state;
+  size_t count;
+  const Format *formats = formats_all(&count);
+  TwinTrial trial = trial_of(70);
+  for (size_t i = 0; i < 3 * count * count; i++) {
+    ProblemSpec spec = twin_spec(formats[i % count].name, NULL, formats[i / count % count].name);
+    spec.function = "cast";
+    spec.rounding = (Rounding)(i % 5);
+    spec.casts = (CastPolicy)(i / (count * count));
+    spec.saturate = spec.casts == CAST_SATURATE;
+    twin_try(&trial, &spec);
+  }
+  assert_trial_passed(&trial, 2 * count * count);
+}
+
+static void test_mixed_operands(void **state) {
+  (void)state;
+  static const char *const pairs[][2] = {{"i8", "f16"},   {"i32", "f16"}, {"i64", "f32"},
+                                         {"f64", "u64"},  {"i32", "u32"}, {"u8", "i8"},
+                                         {"f16", "bf16"}, {"bool", "i16"}};
+  static const char *const rules[] = {"numpy", "pytorch", "c"};
+  static const char *const functions[] = {"add", "sub", "mul",  "div", "true_divide",
+                                          "rem", "pow", "fmax", "shl"};
+  TwinTrial trial = trial_of(70);
+  for (size_t pair = 0; pair < G_N_ELEMENTS(pairs); pair++)
+    for (size_t rule = 0; rule < G_N_ELEMENTS(rules); rule++)
+      for (size_t function = 0; function < G_N_ELEMENTS(functions); function++) {
+        ProblemSpec spec = twin_spec(pairs[pair][0], pairs[pair][1], NULL);
+        spec.function = functions[function];
+        spec.promotion = rules[rule];
+        spec.rounding = (Rounding)(trial.problems % 5);
+        twin_try(&trial, &spec);
+      }
+  assert_trial_passed(&trial, 120);
+}
+
+static void test_formulas(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(280);
+  twin_try_formulas(&trial, twin_spec("f32", NULL, NULL));
+  ProblemSpec spec = twin_spec("bf16", NULL, NULL);
+  spec.rounding = ROUND_UP;
+  twin_try_formulas(&trial, spec);
+  twin_try_formulas(&trial, twin_spec("f64", NULL, NULL));
+  assert_trial_passed(&trial, 38);
+}
+
+int main(int argc, char **argv) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_binary32),
+      cmocka_unit_test(test_binary64),
+      cmocka_unit_test(test_binary64_to_binary32),
+      cmocka_unit_test(test_small_floats),
+      cmocka_unit_test(test_integers),
+      cmocka_unit_test(test_casts_between_all_formats),
+      cmocka_unit_test(test_mixed_operands),
+      cmocka_unit_test(test_formulas),
+  };
+  if (argc > 1)
+    cmocka_set_test_filter(argv[1]);
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
