@@ -22,10 +22,15 @@ SHARED Estimate estimate_add(double a, double b, Rounding rounding) {
   return ball_negate_if(estimate_sum(down ? -a : a, down ? -b : b), down);
 }
 
-SHARED Estimate estimate_fma(double a, double b, double c, Rounding rounding) {
-  bool down = rounding == ROUND_DOWN;
+SHARED_WHOLE Ball long_fma(double a, double b, double c, bool down) {
   Ball product = ball_product(ball_of(down ? -a : a), ball_of(b));
   return ball_negate_if(ball_sum(product, ball_of(down ? -c : c)), down);
+}
+
+SHARED Estimate estimate_fma(double a, double b, double c, Rounding rounding) {
+  Pair product = exact_product(a, b);
+  return product.low == 0 && is_roomy(product.high) ? estimate_add(product.high, c, rounding)
+                                                    : long_fma(a, b, c, rounding == ROUND_DOWN);
 }
 
 SHARED Estimate estimate_product(double a, double b) {

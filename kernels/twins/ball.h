@@ -1,8 +1,8 @@
 /* Arithmetic on estimates that keeps exactness, sides and the relative accuracy of residuals.
  *
  * A ball is an estimate with these invariants, under which no step overflows or underflows:
- *  - a plain ball has 2^-150 <= |high| <= 2^150 and a bound below |high| / 2, so its sign is sure,
- *    and `low` and `bound` are each 0 or at least NEGLIGIBLE * |high|;
+ *  - a plain ball has 2^-150 <= |high| <= 2^150 and a bound below |high| / 2, so its sign is sure;
+ *    `low` is 0 or at least NEGLIGIBLE * |high|, and `bound` 0 or at least 2^-50 of that;
  *  - a tiny ball has a high part of 0 and a side: only its sign and an upper limit are known;
  *  - a huge ball is +-1 with an infinite bound: it is finite, and further out than 2^scale;
  *  - an exact zero has a bound of 0.
@@ -13,10 +13,13 @@
 #include "kernels/estimate.h"
 #include "kernels/pair.h"
 
-/* One copy serves all callers on a device, which keeps the judge small and quick to compile. */
+/* One copy serves all callers on a device, which keeps the judge small and quick to compile. On
+ * the host, passing a ball costs more than adding two, so SHARED_WHOLE code inlines all it calls. */
 #ifdef __CUDACC__
 #define SHARED_APART static __host__ __device__ __noinline__
+#define SHARED_WHOLE SHARED_APART
 #else
+#define SHARED_WHOLE static __attribute__((flatten, noinline, unused))
 #define SHARED_APART static inline
 #endif
 
@@ -117,8 +120,8 @@ SHARED Ball ball_tidy(Ball a) {
     a.bound += least;
     a.low = 0;
   }
-  if (a.bound != 0 && a.bound < least)
-    a.bound = least;
+  if (a.bound != 0 && a.bound < least * 0x1p-50)
+    a.bound = least * 0x1p-50;
   if (size < 0x1p-150 || size > 0x1p150)
     a = ball_in_scale(a, a.scale + exponent_of(size));
   if (a.scale > 2 * WIDEST_SCALE)

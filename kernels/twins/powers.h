@@ -59,6 +59,12 @@ SHARED_APART Ball power_of_size(const Tables *tables, double x, Ball y) {
     return ball_of(1);
   if (!is_ordinary(x) || y.kind == ESTIMATE_INFINITE)
     return ball_of((x > 1) == (ball_sign(y) > 0) ? INFINITY : 0);
+  /* |log x| lies between 2^-53 and 2^10. So a large y needs no logarithm, and a small one no
+   * tables. */
+  if (ball_is_above(y, 67))
+    return (x > 1) == (y.high > 0) ? ball_huge(1, 1 << 14) : ball_tiny(1, -(1 << 14));
+  if (ball_is_below(y, -70))
+    return one_plus(ball_widen(ball_product(y, ball_log(NULL, ball_of(x))), 0x1p-60));
   double exponent;
   if (ball_to_double(y, &exponent)) {
     Ball exact = exact_power(x, exponent);
@@ -82,7 +88,7 @@ SHARED bool ball_is_whole(Ball a, bool *odd) {
 }
 
 /* pow and pown. The exponent has no bound, but may need its low part. */
-SHARED_APART Ball power(const Tables *tables, double x, Ball y) {
+SHARED_WHOLE Ball power(const Tables *tables, double x, Ball y) {
   if (x == 1 || ball_class(y) == 0)
     return ball_of(1);
   if (is_nan(x) || y.kind == ESTIMATE_NAN)
@@ -156,7 +162,7 @@ SHARED_APART Ball compound(const Tables *tables, double x, Ball n) {
 }
 
 /* log(exp(x) + exp(y)). */
-SHARED_APART Ball log_of_exponentials(const Tables *tables, double x, double y) {
+SHARED_WHOLE Ball log_of_exponentials(const Tables *tables, double x, double y) {
   if (is_nan(x) || is_nan(y))
     return ball_nan();
   double larger = x > y ? x : y;

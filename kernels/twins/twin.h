@@ -5,6 +5,7 @@
 #include "kernels/estimate.h"
 #include "kernels/twins/codes.h"
 #include "kernels/twins/formula.h"
+#include "kernels/twins/quick.h"
 #include "reference/outcome.h"
 
 /* How a twin takes its arguments. */
@@ -12,6 +13,7 @@ typedef enum Route {
   ROUTE_DOUBLES,  /* an exact operation whose arguments are all doubles */
   ROUTE_INTEGERS, /* integer arithmetic */
   ROUTE_CODES,
+  ROUTE_QUICK, /* plain binary64 first, then balls */
   ROUTE_BALLS,
   ROUTE_FORMULA,
 } Route;
@@ -52,10 +54,13 @@ SHARED Estimate twin_result(const Twin *twin, const Measure *measure, Estimate v
 
 SHARED Estimate estimate_by_doubles(const Twin *twin, const Measure *measure,
                                     const uint64_t *codes) {
-  double x = format_value(operand_format(twin, measure, 0), codes[0]);
-  double y = measure->arity > 1 ? format_value(operand_format(twin, measure, 1), codes[1]) : 0;
-  double z = measure->arity > 2 ? format_value(operand_format(twin, measure, 2), codes[2]) : 0;
-  Estimate value = exact_operation(twin->operation, measure->rounding, x, y, z);
+  double x[MAX_ARGUMENTS];
+  UNROLL
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    x[a] = a < measure->arity ? format_value(operand_format(twin, measure, a), codes[a]) : 0;
+  Estimate value = twin->route == ROUTE_QUICK
+                       ? quick_operation(twin->operation, x, measure->arity)
+                       : exact_operation(twin->operation, measure->rounding, x[0], x[1], x[2]);
   return twin_result(twin, measure, value);
 }
 
@@ -104,16 +109,16 @@ SHARED_APART Estimate twin_estimate(const Twin *twin, const Measure *measure,
     }
     input = promoted;
   }
-  switch (twin->route) {
-  case ROUTE_DOUBLES:
-    return estimate_by_doubles(twin, measure, input);
-  case ROUTE_INTEGERS:
+  if (twin->route == ROUTE_INTEGERS)
     return estimate_by_integers(twin, measure, input);
-  case ROUTE_CODES:
+  if (twin->route == ROUTE_CODES)
     return estimate_by_codes(twin, measure, input);
-  default:
-    return estimate_by_balls(twin, measure, input);
+  if (twin->route == ROUTE_DOUBLES || twin->route == ROUTE_QUICK) {
+    Estimate estimate = estimate_by_doubles(twin, measure, input);
+    if (estimate.kind != ESTIMATE_UNKNOWN)
+      return estimate;
   }
+  return estimate_by_balls(twin, measure, input);
 }
 
 #endif

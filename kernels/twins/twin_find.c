@@ -130,13 +130,17 @@ static bool script_compile(const Problem *problem, bool wide, Script *script) {
 static Route route_of(const Twin *twin, const Measure *measure) {
   bool integers = !format_is_float(&measure->output);
   bool doubles = true;
+  bool narrow = !integers && measure->output.bits <= 32;
   for (int a = 0; a < measure->arity; a++) {
     const Format *format = operand_format(twin, measure, a);
     integers &= !format_is_float(format);
     doubles &= format_is_float(format) || format->bits <= DBL_MANT_DIG;
+    narrow &= format->bits <= 32;
   }
   if (integers && is_integer_operation(twin->operation))
     return ROUTE_INTEGERS;
+  if (narrow && is_quick(twin->operation))
+    return ROUTE_QUICK;
   if (twin->operation >= FIRST_ON_CODES)
     return twin->operation < FIRST_WIDE ? ROUTE_CODES : ROUTE_BALLS;
   return doubles ? ROUTE_DOUBLES : ROUTE_BALLS;

@@ -1,0 +1,107 @@
+/* Functions of several arguments in plain binary64, where inputs and output have at most 32 bits
+ * and so nothing overflows. These are swept 2^32 points at a time, and this takes a fraction of the
+ * time of balls. Zeros, infinities and cases that may be exact come back unknown, for balls. */
+#ifndef ULPSCOPE_QUICK_H
+#define ULPSCOPE_QUICK_H
+
+#include "kernels/twins/exact.h"
+#include "kernels/twins/transcendental.h"
+
+SHARED Estimate anchored(double anchor, double residual, double bound) {
+  Pair sum = exact_sum(anchor, residual);
+  return estimate_finite(sum.high, sum.low, bound);
+}
+
+/* Whether the significand ends within so many bits after the leading one. */
+SHARED bool is_short(double x, int bits) { return double_bits(x) << (12 + bits) == 0; }
+
+SHARED Estimate quick_power(double x, double y) {
+  if (x < 0 && !is_whole(y))
+    return ball_nan();
+  if (is_short(x, 0) || (y > 0 && y <= 40 && is_whole(32 * y)))
+    return ball_unknown();
+  int sign = x < 0 && is_odd(y) ? -1 : 1;
+  double t = y * log(fabs(x));
+  double error = (1.5 * EXP_LOG_ERROR) * fabs(t);
+  if (fabs(t) > 300)
+    return t > 0 ? ball_huge(sign, 400) : ball_tiny(sign, -400);
+  if (fabs(t) < 0x1p-13)
+    return anchored(sign, sign * t * fma(t, fma(t, fma(t, 1.0 / 24, 1.0 / 6), 0.5), 1.0), error);
+  double size = exp(t);
+  return estimate_finite(sign * size, 0, size * (error + EXP_LOG_ERROR));
+}
+
+SHARED Estimate quick_angle(double y, double x, bool half_turns) {
+  if (fabs(x) == fabs(y))
+    return ball_unknown();
+  bool steep = fabs(y) > fabs(x);
+  double fraction = steep ? x / y : y / x;
+  double turns = copysign(steep ? 0.5 : x < 0 ? 1.0 : 0.0, y);
+  double square = fraction * fraction;
+  if (!half_turns && turns == 0 && square < 0x1p-28) {
+    double low = fma(-fraction, x, y) / x;
+    double bend = fraction * square * fma(square, 0.2, -1.0 / 3);
+    return anchored(fraction, low + bend, (fabs(low) + fabs(bend)) * 0x1p-49);
+  }
+  double angle = square < 0x1p-56 ? fraction : atan(fraction);
+  angle = (steep ? -angle : angle) * (half_turns ? 1 / PAIR_PI.high : 1);
+  double error = fabs(angle) * ELEMENTARY_ERROR + (half_turns ? 0 : fabs(turns) * 0x1p-52);
+  return anchored(half_turns ? turns : turns * PAIR_PI.high, angle, error);
+}
+
+SHARED Estimate quick_length(const double *components, bool reciprocal) {
+  double largest = fabs(components[0]);
+  double others = 0;
+  UNROLL
+  for (int i = 1; i < MAX_ARGUMENTS; i++) {
+    double size = fabs(components[i]);
+    double smaller = size < largest ? size : largest;
+    largest = size > largest ? size : largest;
+    others = fma(smaller, smaller, others);
+  }
+  double length = sqrt(fma(largest, largest, others));
+  if (others > largest * largest * 0x1p-40 && is_short(length, 28))
+    return ball_unknown();
+  double excess = others / (largest + length);
+  if (!reciprocal)
+    return anchored(largest, excess, excess * 0x1p-49);
+  double inverse = 1 / largest;
+  double low = fma(-inverse, largest, 1.0) * inverse;
+  double shortfall = excess * inverse / length;
+  return anchored(inverse, low - shortfall, (fabs(low) + shortfall) * 0x1p-48);
+}
+
+SHARED Estimate quick_log_of_exponentials(double x, double y) {
+  double larger = x > y ? x : y;
+  double gap = fabs(x - y);
+  if (gap > 500) {
+    Estimate estimate = estimate_finite(larger, 0, 0x1p-700);
+    estimate.side = 1;
+    return estimate;
+  }
+  double excess = log1p(exp(-gap));
+  return anchored(larger, excess, excess * fma(gap, 0x1p-52, 3 * EXP_LOG_ERROR));
+}
+
+SHARED bool is_quick(Operation operation) {
+  return operation == OPERATION_POW || operation == OPERATION_ATAN2 ||
+         operation == OPERATION_ATAN2PI || operation == OPERATION_NORM ||
+         operation == OPERATION_RNORM || operation == OPERATION_LOGADDEXP;
+}
+
+/* The arguments past `count` are 0. */
+SHARED Estimate quick_operation(Operation operation, const double *x, int count) {
+  UNROLL
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    if (a < count && !is_ordinary(x[a]))
+      return ball_unknown();
+  if (operation == OPERATION_POW)
+    return quick_power(x[0], x[1]);
+  if (operation == OPERATION_LOGADDEXP)
+    return quick_log_of_exponentials(x[0], x[1]);
+  if (operation == OPERATION_NORM || operation == OPERATION_RNORM)
+    return quick_length(x, operation == OPERATION_RNORM);
+  return quick_angle(x[0], x[1], operation == OPERATION_ATAN2PI);
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* The twins' bounds also hold on CUDA's binary64 library. */
+#include "tests/support/testing.h"
+
+#ifdef ULPSCOPE_HAS_CUDA
+#include "tests/support/twin_trial.h"
+#include "tests/twins/device_estimates.h"
+
+static void estimate_on_device(const Twin *twin, const Measure *measure, const uint64_t *inputs,
+                               size_t count, Estimate *estimates) {
+  const char *problem = device_estimate(twin, measure, inputs, count, estimates);
+  if (problem)
+    fail_msg("%s", problem);
+}
+
+static void test_device_estimates_hold_the_exact_value(void **state) {
+  (void)state;
+  static const char *const formats[] = {"f32", "f64", "bf16", "i64"};
+  TwinTrial trial = {.estimator = estimate_on_device, .points = 210};
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+    twin_try_catalogue(&trial, twin_spec(formats[i], NULL, NULL));
+  twin_try_formulas(&trial, twin_spec("f32", NULL, NULL));
+  ProblemSpec mixed = twin_spec("i32", "f16", NULL);
+  mixed.function = "add";
+  mixed.promotion = "pytorch";
+  twin_try(&trial, &mixed);
+  assert_trial_passed(&trial, 440);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(test_device_estimates_hold_the_exact_value)};
+  return device_is_present() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
+#else
+int main(void) { return EXIT_SKIPPED; }
+#endif
