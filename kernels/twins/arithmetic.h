@@ -116,10 +116,10 @@ SHARED Estimate estimate_floored_modulo(double x, double y) {
   return estimate_sum(copysign(rest, x), y);
 }
 
-/* floor(x / y). */
+/* floor(x / y); at infinities, as Python's //. */
 SHARED_APART Estimate estimate_floored_quotient(double x, double y) {
-  if (!is_ordinary(x) || !is_ordinary(y))
-    return estimate_exactly(x / y);
+  if (x == 0 || !is_divisible(x, y))
+    return estimate_exactly(is_finite(x) || y == 0 ? x / y : NAN);
   if (fabs(x) < fabs(y))
     return estimate_exactly(is_negative(x) == is_negative(y) ? 0 : -1);
   int gap = exponent_of(x) - exponent_of(y);
@@ -156,8 +156,9 @@ SHARED double round_whole(double x, Rounding rounding) {
 }
 
 SHARED Estimate estimate_ldexp(double x, double count) {
-  double most = 1 << 13;
-  return ball_shift(ball_of(x), (int)(count > most ? most : count < -most ? -most : count));
+  if (fabs(count) < 1 << 14 || !is_ordinary(x))
+    return ball_shift(ball_of(x), is_ordinary(x) ? (int)count : 0);
+  return count > 0 ? ball_huge(sign_of(x), 1 << 13) : ball_tiny(sign_of(x), -(1 << 13));
 }
 
 #endif

@@ -106,7 +106,7 @@ SHARED_APART Ball ball_power(const Tables *tables, Ball x, Ball y) {
 /* y * x^(y-1). */
 SHARED Ball power_slope(const Tables *tables, double x, double y) {
   if (y == 0 || is_nan(x) || is_nan(y))
-    return is_nan(x) || is_nan(y) ? ball_nan() : ball_of(0);
+    return y == 0 ? ball_of(0) : ball_nan();
   /* A small y leaves the result next to y / x, which may be exact. */
   if (is_ordinary(x) && fabs(y) < 0x1p-10)
     return ball_product(ball_quotient(ball_of(y), ball_of(x)), power(tables, x, ball_of(y)));

@@ -33,10 +33,15 @@ SHARED Estimate cast(const Format *from, uint64_t code, const Format *to, Roundi
 
 /* Converts an operand to the format that mixed operands meet in. False if it has no code there. */
 SHARED_APART bool promote(const Format *from, const Format *to, Rounding rounding, uint64_t *code) {
-  Estimate value = cast(from, *code, to, rounding, CAST_UNSPECIFIED);
-  if (value.kind == ESTIMATE_INTEGER || value.kind == ESTIMATE_NAN) {
-    *code = value.kind == ESTIMATE_NAN ? format_nan(to) : value.code;
-    return value.kind == ESTIMATE_INTEGER || to->specials != SPECIALS_NONE;
+  Estimate value =
+      cast(from, *code, to, format_is_float(to) ? rounding : ROUND_ZERO, CAST_UNSPECIFIED);
+  if (value.kind == ESTIMATE_INTEGER) {
+    *code = value.code;
+    return true;
+  }
+  if (value.kind == ESTIMATE_NAN) {
+    *code = format_with_sign(to, format_nan(to), format_is_negative(from, *code));
+    return to->specials == SPECIALS_IEEE || to->specials == SPECIALS_TOP_NAN;
   }
   Measure measure;
   measure.output = *to;

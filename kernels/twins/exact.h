@@ -60,7 +60,7 @@ SHARED Estimate exact_operation(Operation operation, Rounding rounding, double x
   case OPERATION_FABS:
     return estimate_exactly(fabs(x));
   case OPERATION_COPYSIGN:
-    return is_nan(y) && !is_nan(x) ? estimate_unspecified() : estimate_exactly(copysign(x, y));
+    return is_nan(y) ? ball_unknown() : estimate_exactly(copysign(x, y));
   case OPERATION_FDIM:
     return x <= y ? estimate_exactly(0) : estimate_sum(x, -y);
   case OPERATION_FMOD:
@@ -94,13 +94,14 @@ SHARED Estimate exact_operation(Operation operation, Rounding rounding, double x
   case OPERATION_ROUND_PREFER_FLOOR:
     return estimate_exactly(round_with_ties(x, operation == OPERATION_ROUND_PREFER_CEIL ? 1 : -1));
   case OPERATION_LDEXP:
-    return is_whole(y) ? estimate_ldexp(x, y) : ball_unknown();
+    return is_whole(y) && is_finite(y) ? estimate_ldexp(x, y) : ball_unknown();
   case OPERATION_LOGB:
     return estimate_exactly(is_ordinary(x) ? exponent_of(x) : x == 0 ? -INFINITY : fabs(x));
   case OPERATION_ILOGB:
-    if (x == 0 || is_nan(x))
-      return estimate_unspecified();
-    return estimate_exactly(is_finite(x) ? exponent_of(x) : INT32_MAX);
+  case OPERATION_LLOGB:
+    if (fabs(x) == INFINITY)
+      return ball_of_unsigned(operation == OPERATION_ILOGB ? INT32_MAX : INT64_MAX);
+    return is_ordinary(x) ? estimate_exactly(exponent_of(x)) : estimate_unspecified();
   case OPERATION_FREXP_FRACTION:
     return estimate_exactly(is_ordinary(x) ? scaled(x, -exponent_of(x) - 1) : x);
   case OPERATION_FREXP_EXPONENT:

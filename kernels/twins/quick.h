@@ -1,11 +1,12 @@
 /* Functions of several arguments in plain binary64, where inputs and output have at most 32 bits
- * and so nothing overflows. These are swept 2^32 points at a time, and this takes a fraction of the
- * time of balls. Zeros, infinities and cases that may be exact come back unknown, for balls. */
+ * and so nothing overflows; and pow at any width. These are swept 2^32 points at a time, and this
+ * takes a fraction of the time of balls. Zeros, infinities and cases that may be exact come back
+ * unknown, for balls to take. */
 #ifndef ULPSCOPE_QUICK_H
 #define ULPSCOPE_QUICK_H
 
 #include "kernels/twins/exact.h"
-#include "kernels/twins/transcendental.h"
+#include "kernels/twins/powers.h"
 
 SHARED Estimate anchored(double anchor, double residual, double bound) {
   Pair sum = exact_sum(anchor, residual);
@@ -15,12 +16,21 @@ SHARED Estimate anchored(double anchor, double residual, double bound) {
 /* Whether the significand ends within so many bits after the leading one. */
 SHARED bool is_short(double x, int bits) { return double_bits(x) << (12 + bits) == 0; }
 
-SHARED Estimate quick_power(double x, double y) {
+SHARED_WHOLE Ball quick_wide_power(const Tables *tables, double x, double y) {
+  if (x < 0x1p-1000 || x > 0x1p1000 || fabs(y) < 0x1p-70 || fabs(y) > 0x1p67)
+    return power_of_size(tables, x, ball_of(y));
+  Pair t = pair_multiply(pair_log(tables, pair_of(x, 0), 0), pair_of(y, 0));
+  return ball_exp(tables, estimate_finite(t.high, t.low, fabs(t.high) * 0x1p-81));
+}
+
+SHARED Estimate quick_power(const Tables *tables, double x, double y) {
   if (x < 0 && !is_whole(y))
     return ball_nan();
   if (is_short(x, 0) || (y > 0 && y <= 40 && is_whole(32 * y)))
     return ball_unknown();
   int sign = x < 0 && is_odd(y) ? -1 : 1;
+  if (tables)
+    return ball_negate_if(quick_wide_power(tables, fabs(x), y), sign < 0);
   double t = y * log(fabs(x));
   double error = (1.5 * EXP_LOG_ERROR) * fabs(t);
   if (fabs(t) > 300)
@@ -83,20 +93,21 @@ SHARED Estimate quick_log_of_exponentials(double x, double y) {
   return anchored(larger, excess, excess * fma(gap, 0x1p-52, 3 * EXP_LOG_ERROR));
 }
 
-SHARED bool is_quick(Operation operation) {
-  return operation == OPERATION_POW || operation == OPERATION_ATAN2 ||
-         operation == OPERATION_ATAN2PI || operation == OPERATION_NORM ||
-         operation == OPERATION_RNORM || operation == OPERATION_LOGADDEXP;
+SHARED bool is_quick(Operation operation, bool narrow) {
+  bool only_narrow = operation == OPERATION_ATAN2 || operation == OPERATION_ATAN2PI ||
+                     operation == OPERATION_NORM || operation == OPERATION_RNORM ||
+                     operation == OPERATION_LOGADDEXP;
+  return operation == OPERATION_POW || (narrow && only_narrow);
 }
 
 /* The arguments past `count` are 0. */
-SHARED Estimate quick_operation(Operation operation, const double *x, int count) {
+SHARED Estimate quick_operation(Operation operation, const Tables *tables, const double *x, int count) {
   UNROLL
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     if (a < count && !is_ordinary(x[a]))
       return ball_unknown();
   if (operation == OPERATION_POW)
-    return quick_power(x[0], x[1]);
+    return quick_power(tables, x[0], x[1]);
   if (operation == OPERATION_LOGADDEXP)
     return quick_log_of_exponentials(x[0], x[1]);
   if (operation == OPERATION_NORM || operation == OPERATION_RNORM)

@@ -1,7 +1,7 @@
 /* exp, log and atan of balls, at two widths.
  *
  * Without tables they call the binary64 library, which serves outputs of up to 32 bits. With
- * tables they work in double-double, to 2^-74 or better. */
+ * tables they work in double-double, to 2^-72 or better. */
 #ifndef ULPSCOPE_TRANSCENDENTAL_H
 #define ULPSCOPE_TRANSCENDENTAL_H
 
@@ -29,23 +29,32 @@ typedef struct Tables {
 
 SHARED Pair pair_times(Pair a, double power) { return pair_of(a.high * power, a.low * power); }
 
-/* a + b where |b| is well below |a|, or a is 0. */
-SHARED Pair pair_add_smaller(Pair a, Pair b) {
-  Pair sum = ordered_sum(a.high, b.high);
-  return ordered_sum(sum.high, sum.low + (a.low + b.low));
+/* The loose operations leave the low part as it comes, so that the next need not wait for it. */
+SHARED Pair loose_product(Pair a, Pair b) {
+  Pair product = exact_product(a.high, b.high);
+  return pair_of(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
 }
 
-/* atanh(s), or with a sign of -1 atan(s), for |s| <= 2^-6. The relative error is below
- * s^4 * 2^-52 + 2^-87. */
+/* For |b| <= |a|, or an a of 0. */
+SHARED Pair loose_sum(Pair a, Pair b) {
+  Pair sum = ordered_sum(a.high, b.high);
+  return pair_of(sum.high, (sum.low + a.low) + b.low);
+}
+
+SHARED Pair tightened(Pair a) { return ordered_sum(a.high, a.low); }
+
+/* atanh(s), or with a sign of -1 atan(s), for |s| <= 2^-6. It is loose, and its relative error is
+ * below s^4 * 2^-51 + 2^-87. */
 SHARED Pair odd_series(Pair s, double sign) {
-  Pair square = pair_times(pair_multiply(s, s), sign);
+  Pair square = pair_times(loose_product(s, s), sign);
   double w = square.high;
   double tail = w * fma(w, fma(w, fma(w, fma(w, 1.0 / 13, 1.0 / 11), 1.0 / 9), 1.0 / 7), 1.0 / 5);
-  Pair factor = ordered_sum(PAIR_THIRD.high, PAIR_THIRD.low + tail);
-  return pair_add_smaller(s, pair_multiply(pair_multiply(s, square), factor));
+  Pair cube = loose_product(s, square);
+  Pair sum = loose_sum(s, loose_product(cube, PAIR_THIRD));
+  return pair_of(sum.high, fma(cube.high, tail, sum.low));
 }
 
-/* log(x * 2^scale), within 2^-83, relative. */
+/* log(x * 2^scale), within 2^-82, relative. */
 SHARED Pair pair_log(const Tables *tables, Pair x, int scale) {
   int exponent = exponent_of(x.high * (2 * PAIR_SQRT_HALF.high));
   x = pair_times(x, power_of_two(-exponent));
@@ -54,9 +63,12 @@ SHARED Pair pair_log(const Tables *tables, Pair x, int scale) {
   double rough = z * fma(z, fma(z, fma(z, -0.25, 1.0 / 3), -0.5), 1.0);
   int step = (int)rint(rough * (POWER_STEPS / PAIR_LN2.high));
   Pair near = pair_times(tables->powers[step & (POWER_STEPS - 1)], step < 0 ? 0.5 : 1);
-  Pair s = pair_divide(exact_sum(x.high - near.high, x.low - near.low), pair_add(x, near));
+  Pair total = exact_sum(x.high, near.high);
+  Pair s = pair_divide(exact_sum(x.high - near.high, x.low - near.low),
+                       pair_of(total.high, total.low + (x.low + near.low)));
   double octaves = (exponent + scale) + step * (1.0 / POWER_STEPS);
-  return pair_add(pair_multiply(pair_of(octaves, 0), PAIR_LN2), pair_times(odd_series(s, 1), 2));
+  return tightened(
+      loose_sum(loose_product(pair_of(octaves, 0), PAIR_LN2), pair_times(odd_series(s, 1), 2)));
 }
 
 SHARED_APART Ball ball_log(const Tables *tables, Ball x) {
@@ -73,7 +85,7 @@ SHARED_APART Ball ball_log(const Tables *tables, Ball x) {
   int side = x.high == 1 && x.scale == 0 ? x.side : 0;
   if (tables) {
     Pair value = pair_log(tables, pair_of(x.high, x.low), x.scale);
-    return ball_make(value, spread + fabs(value.high) * 0x1p-82, 0, side);
+    return ball_make(value, spread + fabs(value.high) * 0x1p-81, 0, side);
   }
   double value = log(x.high) + x.scale * PAIR_LN2.high;
   double rest = x.low == 0 ? 0 : x.low / x.high;
@@ -93,14 +105,14 @@ SHARED_APART Ball ball_log1p(const Tables *tables, Ball x) {
   return ball_log(tables, one_plus(x));
 }
 
-/* exp(r) - 1 for |r| <= 2^-7.5, within |r|^3 * 2^-51 + |r| * 2^-100. */
+/* exp(r) - 1 for |r| <= 2^-7.5. It is loose, and within |r|^3 * 2^-51 + |r| * 2^-100. */
 SHARED Pair pair_expm1(Pair r) {
-  Pair square = pair_multiply(r, r);
+  Pair square = loose_product(r, r);
   double t = r.high;
   double tail = fma(t, fma(t, fma(t, 1.0 / 40320, 1.0 / 5040), 1.0 / 720), 1.0 / 120);
-  tail = square.high * t * fma(t, fma(t, tail, 1.0 / 24), 1.0 / 6);
-  Pair curve = ordered_sum(square.high / 2, square.low / 2 + tail);
-  return pair_add_smaller(r, curve);
+  tail = fma(square.high, tail, fma(t, 1.0 / 24, 1.0 / 6));
+  Pair sum = loose_sum(r, pair_times(square, 0.5));
+  return pair_of(sum.high, fma(square.high * t, tail, sum.low));
 }
 
 /* exp(x) - 1 of a plain ball with a scale of 0 and |x| <= 2^-7.5. */
@@ -108,7 +120,7 @@ SHARED Ball expm1_near_zero(const Tables *tables, Ball x) {
   double size = fabs(x.high);
   if (!tables)
     return ball_make(pair_of(expm1(x.high), 0), 1.1 * x.bound + size * (1.5 * EXP_LOG_ERROR), 0, 0);
-  return ball_make(pair_expm1(pair_of(x.high, x.low)),
+  return ball_make(tightened(pair_expm1(pair_of(x.high, x.low))),
                    1.1 * x.bound + size * (size * size * 0x1p-51 + 0x1p-100), 0, 0);
 }
 
@@ -117,7 +129,7 @@ SHARED Ball exp_by_reduction(const Tables *tables, Ball x) {
   if (x.bound > 0x1p-10)
     return ball_unknown();
   double steps = rint(x.high * ((tables ? POWER_STEPS : 1) / PAIR_LN2.high));
-  Pair whole = pair_multiply(pair_of(steps * (tables ? -1.0 / POWER_STEPS : -1), 0), PAIR_LN2);
+  Pair whole = loose_product(pair_of(steps * (tables ? -1.0 / POWER_STEPS : -1), 0), PAIR_LN2);
   Pair r = exact_sum(x.high + whole.high, x.low + whole.low);
   if (!tables) {
     double value = exp(r.high);
@@ -125,7 +137,7 @@ SHARED Ball exp_by_reduction(const Tables *tables, Ball x) {
   }
   int step = (int)steps & (POWER_STEPS - 1);
   Pair near = tables->powers[step];
-  Pair value = pair_add_smaller(near, pair_multiply(near, pair_expm1(r)));
+  Pair value = tightened(loose_sum(near, loose_product(near, pair_expm1(r))));
   double error = fabs(r.high * r.high * r.high) * 0x1p-50 + (fabs(x.high) + 1) * 0x1p-100;
   return ball_make(value, value.high * (1.01 * x.bound + error), ((int)steps - step) / POWER_STEPS,
                    0);
@@ -158,9 +170,9 @@ SHARED_APART Ball atan_of_fraction(const Tables *tables, Ball x) {
   Pair u = pair_of(x.high, x.low);
   Pair s = pair_divide(exact_sum(u.high - near.high, u.low),
                        pair_add(pair_of(1, 0), pair_multiply(u, near)));
-  Pair value = pair_add(tables->angles[step], odd_series(s, -1));
+  Pair value = tightened(loose_sum(tables->angles[step], odd_series(s, -1)));
   double fourth = s.high * s.high * s.high * s.high;
-  return ball_make(value, x.bound + value.high * (fourth * 0x1p-51 + 0x1p-86), 0, 0);
+  return ball_make(value, x.bound + value.high * (fourth * 0x1p-50 + 0x1p-86), 0, 0);
 }
 
 #endif

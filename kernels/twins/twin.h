@@ -38,6 +38,8 @@ SHARED const Format *operand_format(const Twin *twin, const Measure *measure, in
   return twin->promotes >> a & 1 ? &twin->common : &measure->inputs[a];
 }
 
+SHARED const Tables *twin_tables(const Twin *twin) { return twin->wide ? &twin->tables : NULL; }
+
 /* A real result in the terms of the output format. */
 SHARED Estimate twin_result(const Twin *twin, const Measure *measure, Estimate value) {
   if (!format_is_float(&measure->output))
@@ -58,8 +60,11 @@ SHARED Estimate estimate_by_doubles(const Twin *twin, const Measure *measure,
   UNROLL
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     x[a] = a < measure->arity ? format_value(operand_format(twin, measure, a), codes[a]) : 0;
+  /* A NaN's sign is read from its code, since arithmetic need not keep it. */
+  if (twin->operation == OPERATION_COPYSIGN)
+    x[1] = format_is_negative(operand_format(twin, measure, 1), codes[1]) ? -1 : 1;
   Estimate value = twin->route == ROUTE_QUICK
-                       ? quick_operation(twin->operation, x, measure->arity)
+                       ? quick_operation(twin->operation, twin_tables(twin), x, measure->arity)
                        : exact_operation(twin->operation, measure->rounding, x[0], x[1], x[2]);
   return twin_result(twin, measure, value);
 }
@@ -92,12 +97,13 @@ SHARED_APART Estimate estimate_by_balls(const Twin *twin, const Measure *measure
   Ball value = twin->route == ROUTE_FORMULA
                    ? script_run(&twin->script, measure->rounding, &operands)
                    : ball_call(twin->operation, measure->rounding,
-                               twin->wide ? &twin->tables : NULL, &operands);
+                               twin_tables(twin), &operands);
   return twin_result(twin, measure, value);
 }
 
-/* `input` holds MAX_ARGUMENTS codes. The floating-point mode must be the default. */
-SHARED_APART Estimate twin_estimate(const Twin *twin, const Measure *measure,
+/* `input` holds MAX_ARGUMENTS codes. The floating-point mode must be the default. This is inlined,
+ * since to pass an estimate through memory takes longer than most exact operations do. */
+SHARED Estimate twin_estimate(const Twin *twin, const Measure *measure,
                                     const uint64_t *input) {
   uint64_t promoted[MAX_ARGUMENTS];
   if (twin->promotes) {

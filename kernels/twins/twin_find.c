@@ -139,7 +139,7 @@ static Route route_of(const Twin *twin, const Measure *measure) {
   }
   if (integers && is_integer_operation(twin->operation))
     return ROUTE_INTEGERS;
-  if (narrow && is_quick(twin->operation))
+  if (doubles && is_quick(twin->operation, narrow))
     return ROUTE_QUICK;
   if (twin->operation >= FIRST_ON_CODES)
     return twin->operation < FIRST_WIDE ? ROUTE_CODES : ROUTE_BALLS;
@@ -161,9 +161,13 @@ bool twin_find(const Problem *problem, Twin *twin) {
   twin->route = route_of(twin, measure);
   if (wide && twin->operation >= FIRST_NARROW)
     return false;
+  /* A neighbour is one in the output's format. */
+  if (twin->route == ROUTE_CODES && twin->operation != OPERATION_CAST &&
+      !g_str_equal(operand_format(twin, measure, 0)->name, measure->output.name))
+    return false;
   twin->exact = twin->operation < FIRST_WIDE || !format_is_float(&measure->output) ||
                 (wide && is_algebraic(twin->operation));
-  twin->wide = wide && twin->route == ROUTE_BALLS && !is_algebraic(twin->operation);
+  twin->wide = wide && twin->route != ROUTE_INTEGERS && !is_algebraic(twin->operation);
   if (twin->wide)
     tables_fill(&twin->tables);
   return true;
