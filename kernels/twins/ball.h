@@ -14,7 +14,8 @@
 #include "kernels/pair.h"
 
 /* One copy serves all callers on a device, which keeps the judge small and quick to compile. On
- * the host, passing a ball costs more than adding two, so SHARED_WHOLE code inlines all it calls. */
+ * the host, passing a ball costs more than adding two, so SHARED_WHOLE code inlines all it calls.
+ */
 #ifdef __CUDACC__
 #define SHARED_APART static __host__ __device__ __noinline__
 #define SHARED_WHOLE SHARED_APART

@@ -99,8 +99,8 @@ SHARED Estimate integer_division(Operation operation, const Format *format, Inte
   uint64_t divisor = integer_size(b);
   if (divisor == 0 || (a.negative && b.negative && divisor == 1 && dividend == format->sign))
     return estimate_unspecified();
-  uint64_t quotient = (dividend | divisor) >> 32 ? dividend / divisor
-                                                 : (uint32_t)dividend / (uint32_t)divisor;
+  uint64_t quotient =
+      (dividend | divisor) >> 32 ? dividend / divisor : (uint32_t)dividend / (uint32_t)divisor;
   uint64_t rest = negated_if(dividend - quotient * divisor, a.negative);
   quotient = negated_if(quotient, a.negative != b.negative);
   bool lowered = a.negative != b.negative && rest != 0;

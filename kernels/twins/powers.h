@@ -141,8 +141,7 @@ SHARED_APART Ball nth_root(const Tables *tables, double x, Ball n) {
     return ball_unknown();
   if (n.high == 0 || is_nan(x) || (x < 0 && !odd))
     return ball_nan();
-  Ball root =
-      is_ordinary(x) ? root_of_size(tables, fabs(x), n) : power_of_size(tables, fabs(x), n);
+  Ball root = is_ordinary(x) ? root_of_size(tables, fabs(x), n) : power_of_size(tables, fabs(x), n);
   return ball_negate_if(root, odd && is_negative(x));
 }
 

@@ -101,7 +101,8 @@ SHARED bool is_quick(Operation operation, bool narrow) {
 }
 
 /* The arguments past `count` are 0. */
-SHARED Estimate quick_operation(Operation operation, const Tables *tables, const double *x, int count) {
+SHARED Estimate quick_operation(Operation operation, const Tables *tables, const double *x,
+                                int count) {
   UNROLL
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     if (a < count && !is_ordinary(x[a]))

@@ -96,15 +96,13 @@ SHARED_APART Estimate estimate_by_balls(const Twin *twin, const Measure *measure
         a < measure->arity ? ball_of_code(operand_format(twin, measure, a), codes[a]) : ball_of(0);
   Ball value = twin->route == ROUTE_FORMULA
                    ? script_run(&twin->script, measure->rounding, &operands)
-                   : ball_call(twin->operation, measure->rounding,
-                               twin_tables(twin), &operands);
+                   : ball_call(twin->operation, measure->rounding, twin_tables(twin), &operands);
   return twin_result(twin, measure, value);
 }
 
 /* `input` holds MAX_ARGUMENTS codes. The floating-point mode must be the default. This is inlined,
  * since to pass an estimate through memory takes longer than most exact operations do. */
-SHARED Estimate twin_estimate(const Twin *twin, const Measure *measure,
-                                    const uint64_t *input) {
+SHARED Estimate twin_estimate(const Twin *twin, const Measure *measure, const uint64_t *input) {
   uint64_t promoted[MAX_ARGUMENTS];
   if (twin->promotes) {
     for (int a = 0; a < MAX_ARGUMENTS; a++) {

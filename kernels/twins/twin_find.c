@@ -116,7 +116,8 @@ static bool script_compile(const Problem *problem, bool wide, Script *script) {
     if (step->opcode == OPCODE_CONSTANT) {
       index = wide && step->residual != 0 ? -1 : script_add_constant(script, &constants, step);
     } else if (step->opcode == OPCODE_CALL) {
-      bool served = operation_named(step->function, &operation) && (!wide || is_algebraic(operation));
+      bool served =
+          operation_named(step->function, &operation) && (!wide || is_algebraic(operation));
       index = served ? (int)operation : -1;
     }
     if (index < 0)

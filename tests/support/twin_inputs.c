@@ -66,7 +66,8 @@ void twin_input(GRand *random, const Measure *measure, Flavour flavour, uint64_t
     if (format_is_float(format))
       input[a] = float_code(random, format, own);
     else if (any_float && flavour != FLAVOUR_MIXED && flavour != FLAVOUR_SHORT)
-      input[a] = integer_code(random, format, own == FLAVOUR_SPECIAL ? FLAVOUR_SHORT : FLAVOUR_MODERATE);
+      input[a] =
+          integer_code(random, format, own == FLAVOUR_SPECIAL ? FLAVOUR_SHORT : FLAVOUR_MODERATE);
     else
       input[a] = integer_code(random, format, own);
     if (flavour == FLAVOUR_CLOSE && a > 0 && g_str_equal(format->name, format[-1].name) &&

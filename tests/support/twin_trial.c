@@ -27,7 +27,8 @@ static int compare_end(const Estimate *estimate, int end, mpfr_srcptr number) {
 }
 
 /* The enclosure is far narrower than any bound, so to meet it is to hold the value. */
-static bool finite_agrees(const Measure *measure, const Estimate *estimate, const Enclosure *value) {
+static bool finite_agrees(const Measure *measure, const Estimate *estimate,
+                          const Enclosure *value) {
   if (mpfr_inf_p(value->low) && !value->low_open)
     return false;
   if (ball_is_huge(*estimate) || (estimate->side != 0 && estimate->low != 0))
@@ -163,7 +164,8 @@ static bool is_doubtful(const TwinTrial *trial, const Problem *problem, const Tw
   g_auto(Batch) batch = batch_new(trial, problem, twin, DOUBT_POINTS, 1);
   size_t doubts = 0;
   for (size_t i = 0; i < DOUBT_POINTS; i++) {
-    Judgement judgement = judge_estimate(&problem->measure, batch.inputs[i], &batch.estimates[i], 0);
+    Judgement judgement =
+        judge_estimate(&problem->measure, batch.inputs[i], &batch.estimates[i], 0);
     if (judgement.outcome == OUTCOME_UNDECIDED && ++doubts > MOST_DOUBTS) {
       show("often in doubt", problem, batch.inputs[i], &batch.estimates[i]);
       return true;
