@@ -5,9 +5,11 @@ enum {
   CELL_POINTS = 32, /* fewer make a plot of noise */
   GRID_BANDS = 60,
   FEW_BANDS = 16,
+  SURVEY_DIVISOR = 8,
 };
 
 static const uint64_t DEFAULT_BUDGET = (uint64_t)1 << 28;
+static const uint64_t DEFAULT_SEARCH_BUDGET = (uint64_t)1 << 29;
 static const uint64_t DEFAULT_EXHAUSTIVE = (uint64_t)1 << 32;
 
 uint64_t box_volume(const Box *box) {
@@ -89,8 +91,12 @@ Layout *layout_new(const Problem *problem, const Sampling *sampling) {
   Layout *layout = g_new0(Layout, 1);
   layout->problem = problem;
   layout->arity = problem->measure.arity;
-  layout->budget_given = sampling->budget != 0;
+  layout->budget_given = sampling->budget != 0 && !sampling->search;
   layout->budget = layout->budget_given ? sampling->budget : DEFAULT_BUDGET;
+  if (sampling->search) {
+    layout->search_budget = sampling->budget ? sampling->budget : DEFAULT_SEARCH_BUDGET;
+    layout->budget = MAX(layout->search_budget / SURVEY_DIVISOR, 1);
+  }
   layout->skip_traps = sampling->skip_traps && layout->arity == 2 &&
                        problem_traps(problem, (uint64_t[MAX_ARGUMENTS]){1, 0});
   uint64_t size = 1;
@@ -106,13 +112,13 @@ Layout *layout_new(const Problem *problem, const Sampling *sampling) {
     size = saturating_multiply(size, layout->domains[a].size);
   }
   layout->size = size;
-  uint64_t affordable = layout->budget_given ? layout->budget : DEFAULT_EXHAUSTIVE;
+  uint64_t affordable = sampling->budget ? sampling->budget : DEFAULT_EXHAUSTIVE;
   if (sampling->listed)
     layout->coverage = COVERAGE_LISTED;
   else if (size <= affordable && size < UINT64_MAX && !narrowed)
     layout->coverage = COVERAGE_EXHAUSTIVE;
   else
-    layout->coverage = COVERAGE_SAMPLED;
+    layout->coverage = sampling->search ? COVERAGE_SEARCHED : COVERAGE_SAMPLED;
   set_bands(layout, MIN(size, layout->budget));
   return layout;
 }

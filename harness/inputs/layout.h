@@ -9,10 +9,11 @@ typedef struct Layout {
   const Problem *problem;
   int arity;
   Coverage coverage;
-  uint64_t size; /* how many inputs the domains hold; saturating */
-  uint64_t budget;
-  bool budget_given;
-  bool skip_traps; /* asked for, and the function has traps */
+  uint64_t size;          /* how many inputs the domains hold; saturating */
+  uint64_t budget;        /* of one plan: for a search, the survey's */
+  uint64_t search_budget; /* of all rounds */
+  bool budget_given;      /* by the user, for this plan */
+  bool skip_traps;        /* asked for, and the function has traps */
   Domain domains[MAX_ARGUMENTS];
   /* Of Span. The cells are the first argument's bands, or those of the first two crossed. */
   GArray *bands[2];
