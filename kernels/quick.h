@@ -11,8 +11,8 @@
  *
  * A point adds the same to every sum whichever of the three takes it, so that targets which group
  * points differently still agree. */
-#ifndef ULPSCOPE_QUICK_H
-#define ULPSCOPE_QUICK_H
+#ifndef ULPSCOPE_QUICK_JUDGE_H
+#define ULPSCOPE_QUICK_JUDGE_H
 
 #include "kernels/block.h"
 #include "kernels/fingerprint.h"
