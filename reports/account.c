@@ -86,14 +86,14 @@ char *result_name(const Result *result) {
   return g_strconcat(or_empty(result->function), *output ? "." : "", output, NULL);
 }
 
-static const RuleRecord *broken_rule(const Result *result) {
+const RuleRecord *result_broken_rule(const Result *result) {
   const Breach *breach = &result->figures.breach;
   if (!breach->found || breach->rule < 0 || (unsigned)breach->rule >= result->rules->len)
     return NULL;
   return &g_array_index(result->rules, RuleRecord, breach->rule);
 }
 
-static bool rule_covers(const RuleRecord *rule, const Measure *measure, const Point *point) {
+bool rule_covers(const RuleRecord *rule, const Measure *measure, const Point *point) {
   for (int a = 0; a < measure->arity; a++)
     if (!range_holds(&rule->where[a], &measure->inputs[a], point->input[a]))
       return false;
@@ -103,8 +103,8 @@ static bool rule_covers(const RuleRecord *rule, const Measure *measure, const Po
 const RuleRecord *result_rule(const Result *result) {
   const RuleRecord *rules = (const RuleRecord *)result->rules->data;
   const Point *worst = result_worst(result);
-  if (broken_rule(result))
-    return broken_rule(result);
+  if (result_broken_rule(result))
+    return result_broken_rule(result);
   for (unsigned i = 0; worst && i < result->rules->len; i++)
     if (rule_covers(&rules[i], &result->measure, worst))
       return &rules[i];
@@ -161,7 +161,7 @@ char *result_explanation(const Result *result) {
     g_autofree char *reason = g_strchomp(g_strdup(result->reason));
     g_string_append_printf(text, "%s\n", reason);
   }
-  const RuleRecord *rule = broken_rule(result);
+  const RuleRecord *rule = result_broken_rule(result);
   if (rule) {
     g_autofree char *limits = limits_text(rule);
     g_autofree char *where = where_text(&result->measure, rule->where);

@@ -34,6 +34,11 @@ static inline bool result_is_bad(const Result *result) {
 /* "sincos.cos" */
 char *result_name(const Result *result);
 
+bool rule_covers(const RuleRecord *rule, const Measure *measure, const Point *point);
+
+/* The rule that the first failing input breaks; or NULL. */
+const RuleRecord *result_broken_rule(const Result *result);
+
 /* The rule to show beside the maximum: the broken one, else one that covers the worst input, else
  * the first; or NULL. */
 const RuleRecord *result_rule(const Result *result);

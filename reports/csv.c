@@ -29,29 +29,10 @@ static void further_figures(GString *out, const Figures *figures) {
 static void result_line(GString *out, size_t index, const void *context) {
   const Result *result = ((const Results *)context)->rows->pdata[index];
   const Figures *figures = &result->figures;
-  csv_case(out, result);
-  csv_number(out, result->swept ? coverage_names[figures->coverage] : "");
-  csv_count(out, figures->counts.points);
-  if (result->swept) {
-    csv_maxima(out, result_worst(result), figures->most_steps.steps);
-    csv_count(out, figures->counts.misrounded);
-    csv_count(out, counts_mismatches(&figures->counts));
-    csv_point(out, &result->measure, result_worst(result));
-    csv_fingerprint(out, figures->fingerprint);
-  } else {
-    csv_blanks(out, 11);
-  }
-  csv_number(out, verdict_name(result->verdict));
-  csv_real(out, result->seconds);
+  csv_result(out, result);
   csv_count(out, result->index);
-  csv_field(out, result->variant);
-  csv_number(out, result->measure.output.name);
   g_autofree char *limit = result_limit_text(result);
   csv_field(out, limit);
-  if (result->nanoseconds > 0)
-    csv_real(out, result->nanoseconds);
-  else
-    csv_blanks(out, 1);
   if (result->swept)
     further_figures(out, figures);
   else
@@ -66,11 +47,7 @@ static void result_line(GString *out, size_t index, const void *context) {
 }
 
 void results_csv(GString *out, const Results *results) {
-  g_string_append(
-      out, CSV_CASE_HEADER
-      "coverage,points,max_ulp,max_steps,misrounded,special_mismatches," CSV_WORST_HEADER
-      "fingerprint,verdict,seconds,case,variant,out_dtype,limit,ns_per_element,"
-      "mean_ulp,signed_mean_ulp,");
+  g_string_append(out, CSV_RESULT_HEADER "case,limit,mean_ulp,signed_mean_ulp,");
   for (int kind = 0; kind < MISMATCH_KINDS; kind++)
     csv_number(out, outcome_names[kind]);
   g_string_append(out, "unjudged,undecided,skipped,inputs_fingerprint,change,reason,findings,"
@@ -117,19 +94,13 @@ static void special_lines(GString *out, size_t index, const void *context) {
   g_autoptr(GString) start = line_start(result);
   for (unsigned i = 0; result->swept && i < result->figures.table->len; i++) {
     const TableRow *row = &g_array_index(result->figures.table, TableRow, i);
-    const Point *point = &row->point;
     g_string_append_len(out, start->str, (gssize)start->len);
-    csv_field(out, row->label);
-    csv_number(out, row->offset < 0 ? "-1" : row->offset > 0 ? "1" : "0");
-    csv_point(out, &result->measure, point);
-    csv_number(out, outcome_names[point->outcome]);
-    csv_maxima(out, outcome_is_ranked(point->outcome) ? point : NULL, point->steps);
+    csv_table_row(out, &result->measure, row);
     csv_end(out);
   }
 }
 
 void special_values_csv(GString *out, const Results *results) {
-  g_string_append(out,
-                  "case," CSV_CASE_HEADER "label,offset,x,y,z,w,got,expected,outcome,ulp,steps\n");
+  g_string_append(out, "case," CSV_CASE_HEADER CSV_TABLE_HEADER "\n");
   output_each(out, results->rows->len, special_lines, results);
 }

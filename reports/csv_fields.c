@@ -72,4 +72,37 @@ void csv_maxima(GString *out, const Point *worst, uint64_t steps) {
   }
 }
 
+void csv_result(GString *out, const Result *result) {
+  const Figures *figures = &result->figures;
+  csv_case(out, result);
+  csv_number(out, result->swept ? coverage_names[figures->coverage] : "");
+  csv_count(out, figures->counts.points);
+  if (result->swept) {
+    csv_maxima(out, result_worst(result), figures->most_steps.steps);
+    csv_count(out, figures->counts.misrounded);
+    csv_count(out, counts_mismatches(&figures->counts));
+    csv_point(out, &result->measure, result_worst(result));
+    csv_fingerprint(out, figures->fingerprint);
+  } else {
+    csv_blanks(out, 11);
+  }
+  csv_number(out, verdict_name(result->verdict));
+  csv_real(out, result->seconds);
+  csv_field(out, result->variant);
+  csv_number(out, result->measure.output.name);
+  if (result->nanoseconds > 0)
+    csv_real(out, result->nanoseconds);
+  else
+    csv_blanks(out, 1);
+}
+
+void csv_table_row(GString *out, const Measure *measure, const TableRow *row) {
+  const Point *point = &row->point;
+  csv_field(out, row->label);
+  csv_number(out, row->offset < 0 ? "-1" : row->offset > 0 ? "1" : "0");
+  csv_point(out, measure, point);
+  csv_number(out, outcome_names[point->outcome]);
+  csv_maxima(out, outcome_is_ranked(point->outcome) ? point : NULL, point->steps);
+}
+
 void csv_end(GString *out) { out->str[out->len - 1] = '\n'; }

@@ -7,6 +7,11 @@
 
 #define CSV_CASE_HEADER "function,output,dtype,target,impl,"
 #define CSV_WORST_HEADER "worst_x,worst_y,worst_z,worst_w,got,expected,"
+#define CSV_RESULT_HEADER                                                                          \
+  CSV_CASE_HEADER                                                                                  \
+      "coverage,points,max_ulp,max_steps,misrounded,special_mismatches," CSV_WORST_HEADER          \
+      "fingerprint,verdict,seconds,variant,out_dtype,ns_per_element,"
+#define CSV_TABLE_HEADER "label,offset,x,y,z,w,got,expected,outcome,ulp,steps"
 
 void csv_field(GString *out, const char *text);
 void csv_number(GString *out, const char *number);
@@ -15,8 +20,10 @@ void csv_real(GString *out, double real);
 void csv_fingerprint(GString *out, uint64_t fingerprint);
 void csv_blanks(GString *out, int count);
 
-/* The columns of CSV_CASE_HEADER. */
+/* The columns of CSV_CASE_HEADER, CSV_RESULT_HEADER and CSV_TABLE_HEADER. */
 void csv_case(GString *out, const Result *result);
+void csv_result(GString *out, const Result *result);
+void csv_table_row(GString *out, const Measure *measure, const TableRow *row);
 
 /* Four inputs, got and expected; blank for NULL. */
 void csv_point(GString *out, const Measure *measure, const Point *point);

@@ -1,6 +1,7 @@
 #include "reports/reports.h"
 
 #include "harness/results/output.h"
+#include "reports/compare/comparison.h"
 #include "reports/writers.h"
 
 bool reports_write(const Results *results, const char *folder, GError **error) {
@@ -13,6 +14,7 @@ bool reports_write(const Results *results, const char *folder, GError **error) {
       {"summary.md", summary_markdown},
       {"binades.csv", binades_csv},
       {"special_values.csv", special_values_csv},
+      {"report.html", report_html},
   };
   g_autoptr(GString) text = g_string_new("");
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -21,4 +23,28 @@ bool reports_write(const Results *results, const char *folder, GError **error) {
       return false;
   }
   return true;
+}
+
+char *comparison_write(Results *const *runs, const char *const *names, size_t count,
+                       const char *folder, GError **error) {
+  static const struct {
+    const char *name;
+    void (*write)(GString *out, const Comparison *comparison);
+  } files[] = {
+      {"comparison.csv", comparison_csv},
+      {"comparison_special_values.csv", comparison_disputes_csv},
+      {"comparison.md", comparison_markdown},
+      {"comparison.html", comparison_html},
+  };
+  g_autoptr(Comparison) comparison = comparison_new(runs, names, count, error);
+  if (!comparison)
+    return NULL;
+  g_autoptr(GString) text = g_string_new("");
+  for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+    files[i].write(g_string_truncate(text, 0), comparison);
+    if (!output_save(text, folder, files[i].name, error))
+      return NULL;
+  }
+  comparison_terminal(g_string_truncate(text, 0), comparison);
+  return g_string_free(g_steal_pointer(&text), false);
 }

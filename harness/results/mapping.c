@@ -117,9 +117,11 @@ void map_flag(Node *node, const char *key, bool *flag) {
     map_fault(node, key, "true or false");
 }
 
+json_t *json_finite(double real) { return json_real(isfinite(real) ? real : 0); }
+
 void map_real(Node *node, const char *key, double *real) {
   if (!node->reading) {
-    put(node, key, json_real(isfinite(*real) ? *real : 0));
+    put(node, key, json_finite(*real));
     return;
   }
   const json_t *json = take(node, key);

@@ -34,6 +34,7 @@ void map_texts(Node *node, const char *key, GPtrArray *texts);
 void map_words(Node *node, const char *key, GStrv *words);
 
 void map_flag(Node *node, const char *key, bool *flag);
+json_t *json_finite(double real); /* 0 for what JSON cannot hold */
 void map_real(Node *node, const char *key, double *real);
 void map_int(Node *node, const char *key, int *value, int least, int most);
 

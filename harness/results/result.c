@@ -9,6 +9,7 @@ const char *const outcome_names[] = {
     "nan_for_number", "number_for_nan", "wrong_infinity", "missed_overflow", "zero_sign",
     "measured",       "matched",        "unjudged",       "undecided",       NULL};
 const char *const limit_kind_names[] = {"ulp", "steps", "abs", "rel", NULL};
+const char *const rounding_mode_names[] = {"nearest", "away", "zero", "up", "down", NULL};
 const char *const screen_names[] = {"mpfr", "tile", "wave", "twin", NULL};
 
 const char *verdict_name(Verdict verdict) { return verdict_names[verdict]; }

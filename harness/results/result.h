@@ -100,7 +100,8 @@ extern const char *const verdict_names[],
     *const check_status_names[], *const change_names[], *const coverage_names[],
                                                             *const outcome_names[],
                                                                 *const limit_kind_names[],
-                                                                    *const screen_names[];
+                                                                    *const rounding_mode_names[],
+                                                                        *const screen_names[];
 
 /* One row as one line of JSON, without the line end, and back. The caller frees what it gets. */
 char *result_to_line(const Result *result);

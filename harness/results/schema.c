@@ -197,7 +197,6 @@ static void map_format(Node *node, const char *key, Format *format, bool needed)
 }
 
 static void map_measure(Node *node, Measure *measure, bool swept) {
-  static const char *const roundings[] = {"nearest", "away", "zero", "up", "down", NULL};
   map_int(node, "arity", &measure->arity, swept, MAX_ARGUMENTS);
   size_t length = MAX_ARGUMENTS;
   while (length > (size_t)measure->arity && !measure->inputs[length - 1].name[0])
@@ -206,7 +205,7 @@ static void map_measure(Node *node, Measure *measure, bool swept) {
   for (size_t a = 0; a < MAX(length, (size_t)measure->arity); a++)
     map_format(&inputs, NULL, &measure->inputs[a], swept && a < (size_t)measure->arity);
   map_format(node, "output", &measure->output, swept);
-  map_choice(node, "rounding", &measure->rounding, roundings);
+  map_choice(node, "rounding", &measure->rounding, rounding_mode_names);
   map_flag(node, "flush", &measure->flush);
   map_flag(node, "saturate", &measure->saturate);
   map_flag(node, "any_zero_sign", &measure->any_zero_sign);
