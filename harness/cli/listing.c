@@ -1,0 +1,139 @@
+/* The commands that say what there is. */
+#include "harness/cases/suite.h"
+#include "harness/cli/commands.h"
+#include "harness/results/result_text.h"
+#include "harness/run/run.h"
+#include "reference/catalogue.h"
+#include "reports/escape.h"
+
+#include <stdio.h>
+
+enum { LINE_WIDTH = 100, LABEL_WIDTH = 16 };
+
+/* Prints a word after a label, going on under the first word when the line is full. */
+static void print_wrapped(const char *word, int *column) {
+  if (*column + 1 + (int)strlen(word) > LINE_WIDTH)
+    *column = printf("\n  %*s", LABEL_WIDTH, "") - 1;
+  *column += printf(" %s", word);
+}
+
+static char *function_text(const FunctionInfo *info) {
+  GString *text = g_string_new(info->name);
+  for (int a = 0; info->arity > 1 && a < info->arity; a++)
+    g_string_append_printf(text, "%c%c%s", a ? ',' : '(', "xyzw"[a],
+                           a + 1 < info->arity ? "" : ")");
+  for (int p = 0; p < info->parameter_count; p++)
+    g_string_append_printf(text, "%c%s%s", p ? ',' : '[', info->parameters[p],
+                           p + 1 < info->parameter_count ? "" : "]");
+  return g_string_free(text, false);
+}
+
+static void list_functions(void) {
+  printf("Functions, with their [parameters]:");
+  const char *family = "";
+  int column = 0;
+  for (size_t i = 0; i < catalogue_count(); i++) {
+    FunctionInfo info = catalogue_info(i);
+    if (strcmp(family, info.family) != 0)
+      column = printf("\n  %-*s", LABEL_WIDTH, info.family) - 1;
+    family = info.family;
+    g_autofree char *text = function_text(&info);
+    print_wrapped(text, &column);
+  }
+  putchar('\n');
+}
+
+static void list_dtypes(void) {
+  size_t count = 0;
+  const Format *formats = formats_all(&count);
+  puts("Dtypes:");
+  for (size_t i = 0; i < count; i++) {
+    const Format *format = &formats[i];
+    printf("  %-*s %d bit%s", LABEL_WIDTH, format->name, format->bits, format->bits > 1 ? "s" : "");
+    if (format_is_float(format))
+      printf(", precision %d, exponents %d to %d", format->precision, format->emin, format->emax);
+    putchar('\n');
+  }
+}
+
+static void list_implementations(void) {
+  puts("Implementations, each target's default first:");
+  for (const char *const *target = target_names(); *target; target++) {
+    const Implementation *all = target_implementations(*target);
+    for (; all && all->name; all++)
+      printf("  %-6s %-*s %s\n", *target, LABEL_WIDTH, all->name, all->summary);
+  }
+}
+
+static void list_suites(void) {
+  g_auto(GStrv) names = suite_names();
+  puts("Suites:");
+  for (char **name = names; *name; name++) {
+    g_autoptr(Suite) suite = suite_load(*name, NULL);
+    printf("  %-*s %s\n", LABEL_WIDTH, *name,
+           suite ? or_empty(description_text(suite->top, OPTION_DESCRIPTION)) : "");
+  }
+}
+
+static int list_cases(Description *request, char **functions, GError **error) {
+  if (!add_operands(request, "function", functions, error))
+    return STATUS_NOT_DONE;
+  const char *target = request->settings[OPTION_TARGET] ? "cpu" : run_default_target();
+  g_autoptr(Schedule) schedule = schedule_new(request, target, error);
+  for (size_t i = 0; schedule && i < schedule->tasks->len; i++) {
+    g_autoptr(Result) row = task_row(schedule->tasks->pdata[i]);
+    g_autofree char *title = result_title(row);
+    g_autofree char *line = text_line(title, SIZE_MAX);
+    puts(line);
+  }
+  return STATUS_PASSED;
+}
+
+int command_list(Description *request, char **operands, GError **error) {
+  static const char *const topics[] = {"functions", "dtypes", "implementations",
+                                       "suites",    "cases",  NULL};
+  static void (*const listers[])(void) = {list_functions, list_dtypes, list_implementations,
+                                          list_suites};
+  const char *topic = *operands;
+  if (topic && !g_strv_contains(topics, topic))
+    return fail_unknown(error, "topic", topic, topics);
+  if (g_strcmp0(topic, "cases") == 0)
+    return list_cases(request, operands + 1, error);
+  g_auto(GStrv) given = description_words(request, ~0U);
+  if (*given || (topic && operands[1]))
+    return fail_with(error, "only `list cases` takes %s", *given ? *given : operands[1]);
+  for (size_t i = 0; i < G_N_ELEMENTS(listers); i++) {
+    if (!topic && i > 0)
+      putchar('\n');
+    if (!topic || strcmp(topic, topics[i]) == 0)
+      listers[i]();
+  }
+  return STATUS_PASSED;
+}
+
+static void diagnose(const char *target, const GArray *diagnoses) {
+  g_autoptr(GError) error = NULL;
+  if (target_check(target, &error))
+    printf("\n%s: ready\n", target);
+  else
+    printf("\n%s: not usable: %s\n", target, error->message);
+  for (size_t i = 0; i < diagnoses->len; i++) {
+    const Diagnosis *diagnosis = &g_array_index(diagnoses, Diagnosis, i);
+    if (strcmp(diagnosis->target, target) == 0)
+      printf("  %-*s %s%s\n", LABEL_WIDTH, diagnosis->name, diagnosis->found ? "" : "missing: ",
+             diagnosis->found ? diagnosis->found : diagnosis->remedy);
+  }
+}
+
+int command_doctor(Description *request, char **operands, GError **error) {
+  (void)request;
+  (void)operands;
+  (void)error;
+  printf("ulpscope %s, MPFR %s, GMP %s, %u cores\n", ULPSCOPE_VERSION, mpfr_get_version(),
+         gmp_version, g_get_num_processors());
+  printf("The default target is %s.\n", target_default());
+  g_autoptr(GArray) diagnoses = targets_diagnose();
+  for (const char *const *target = target_names(); *target; target++)
+    diagnose(*target, diagnoses);
+  return STATUS_PASSED;
+}

@@ -1,0 +1,196 @@
+/* The table of commands, their options and their help. */
+#include "harness/cli/commands.h"
+#include "harness/cli/display.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+#define BIT(id) ((uint64_t)1 << (id))
+G_STATIC_ASSERT(OPTION_COUNT <= 64);
+
+enum { ANY_NUMBER = INT_MAX, HELP_COLUMN = 29 };
+
+typedef struct Command {
+  const char *name, *operands, *summary;
+  CommandMain *main;
+  int least, most;  /* operands */
+  unsigned roles;   /* it takes every option of these, */
+  uint64_t options; /* and these as well */
+} Command;
+
+static const Command commands[] = {
+    {"run", "[FUNCTION...]", "Sweep; with no function and no suite, the quick suite", command_run,
+     0, ANY_NUMBER, ~0U, 0},
+    {"eval", "FUNCTION X [Y [Z]]", "One input: got, exact, expected, error, bits", command_eval, 2,
+     1 + MAX_ARGUMENTS, ROLE_ROW | ROLE_MEASURE | ROLE_SUBJECT | ROLE_LIMITS | ROLE_METHOD, 0},
+    {"compare", "DIR DIR... --out DIR", "Runs side by side", command_compare, 2, ANY_NUMBER, 0,
+     BIT(OPTION_OUT)},
+    {"merge", "DIR... --out DIR", "Shards into one run", command_merge, 1, ANY_NUMBER, 0,
+     BIT(OPTION_OUT)},
+    {"report", "DIR", "Write the reports again from results.json", command_report, 0, 1, 0, 0},
+    {"accept", "[DIR] --baseline FILE", "Make a finished run the baseline", command_accept, 0, 1, 0,
+     BIT(OPTION_BASELINE)},
+    {"list", "[TOPIC]", "Functions, dtypes, implementations, suites; or a run's cases",
+     command_list, 0, ANY_NUMBER, ~0U, 0},
+    {"doctor", "", "Targets found, versions, what is missing and how to get it", command_doctor, 0,
+     0, 0, 0},
+};
+
+static bool takes(const Command *command, OptionId id) {
+  return (options[id].scopes & SCOPE_COMMAND) &&
+         ((options[id].role & command->roles) || (command->options & BIT(id)));
+}
+
+static int print_commands(FILE *out) {
+  fputs("Usage: ulpscope COMMAND [OPTIONS]\n\n"
+        "Measures the accuracy of math functions against MPFR.\n\n",
+        out);
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    int used = fprintf(out, "  %s %s", commands[i].name, commands[i].operands);
+    fprintf(out, "%*s %s\n", MAX(HELP_COLUMN + 2 - used, 0), "", commands[i].summary);
+  }
+  fputs("\n`ulpscope COMMAND --help` lists a command's options.\n"
+        "Exit status: 0 nothing failed; 1 an accuracy check failed; 2 the run could not be done.\n",
+        out);
+  return out == stdout ? STATUS_PASSED : STATUS_NOT_DONE;
+}
+
+static const char *heading_before(OptionId id) {
+  switch (id) {
+  case OPTION_FUNCTION:
+    return "The mathematics";
+  case OPTION_TARGET:
+    return "The subject";
+  case OPTION_RANGE:
+    return "The inputs";
+  case OPTION_MAX_ULP:
+    return "Limits: numbers or formulas; a point passes by meeting any one --max";
+  case OPTION_CHECKS_ONLY:
+    return "The method";
+  case OPTION_SUITE:
+    return "The run";
+  default:
+    return NULL;
+  }
+}
+
+static int print_options(const Command *command) {
+  printf("Usage: ulpscope %s %s\n\n%s.\n", command->name, command->operands, command->summary);
+  const char *heading = NULL;
+  for (int id = 0; id < OPTION_COUNT; id++) {
+    heading = heading_before(id) ? heading_before(id) : heading;
+    if (!takes(command, id))
+      continue;
+    if (heading)
+      printf("\n%s:\n", heading);
+    heading = NULL;
+    const Option *option = &options[id];
+    int used = printf("  --%s %s", option->name, option->placeholder ? option->placeholder : "");
+    printf("%*s %s\n", MAX(HELP_COLUMN - used, 0), "", option->help);
+  }
+  return STATUS_PASSED;
+}
+
+static gboolean on_option(const char *name, const char *value, void *request, GError **error) {
+  return description_set(request, name + strlen("--"), value ? value : "true", error);
+}
+
+static bool fail_stray(const Command *command, const char *word, GError **error) {
+  g_autofree char *name = g_strndup(word, strcspn(word, "="));
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  for (int id = 0; id < OPTION_COUNT; id++) {
+    g_autofree char *flag = g_strconcat("--", options[id].name, NULL);
+    if (strcmp(flag, name) == 0 && takes(command, id))
+      return fail_with(error, "%s takes no value", name);
+    if (strcmp(flag, name) == 0)
+      return fail_with(error, "%s is not an option of `%s`", name, command->name);
+    if (takes(command, id))
+      g_strv_builder_add(builder, flag);
+  }
+  g_auto(GStrv) valid = g_strv_builder_end(builder);
+  return fail_unknown(error, "option", name, (const char *const *)valid);
+}
+
+/* Words that GLib does not know are left in place, since a negative number is an operand. */
+static bool parse_options(const Command *command, GStrv *words, Description *request,
+                          gboolean *wants_help, GError **error) {
+  GOptionEntry entries[OPTION_COUNT + 2] = {{.long_name = "help", .short_name = 'h'}};
+  entries[0].arg_data = wants_help;
+  size_t count = 1;
+  for (int id = 0; id < OPTION_COUNT; id++)
+    if (takes(command, id))
+      entries[count++] = (GOptionEntry){
+          .long_name = options[id].name,
+          .flags = options[id].kind == VALUE_SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME,
+          .arg = G_OPTION_ARG_CALLBACK,
+          .arg_data = on_option};
+  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+  GOptionGroup *group = g_option_group_new("main", "", "", request, NULL);
+  g_option_group_add_entries(group, entries);
+  g_option_context_set_main_group(context, group);
+  g_option_context_set_help_enabled(context, false);
+  g_option_context_set_ignore_unknown_options(context, true);
+  return g_option_context_parse_strv(context, words, error);
+}
+
+static bool is_number(const char *word) {
+  char *end = NULL;
+  g_ascii_strtod(word, &end);
+  return end > word || g_ascii_strncasecmp(word, "-snan", strlen("-snan")) == 0;
+}
+
+static int perform(const Command *command, char **arguments, GError **error) {
+  g_auto(GStrv) words = g_strdupv(arguments);
+  g_autoptr(Description) request = description_new();
+  gboolean wants_help = false;
+  if (!parse_options(command, &words, request, &wants_help, error))
+    return STATUS_NOT_DONE;
+  if (wants_help)
+    return print_options(command);
+  g_autoptr(GPtrArray) operands = g_ptr_array_new();
+  bool literal = false;
+  for (char **word = words + 1; *word; word++) {
+    if (!literal && strcmp(*word, "--") == 0)
+      literal = true;
+    else if (literal || **word != '-' || is_number(*word))
+      g_ptr_array_add(operands, *word);
+    else if (!fail_stray(command, *word, error))
+      return STATUS_NOT_DONE;
+  }
+  if ((int)operands->len < command->least || (int)operands->len > command->most) {
+    fail_with(error, "usage: ulpscope %s %s", command->name, command->operands);
+    return STATUS_NOT_DONE;
+  }
+  g_ptr_array_add(operands, NULL);
+  return command->main(request, (char **)operands->pdata, error);
+}
+
+static int dispatch(char **arguments, GError **error) {
+  if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, *arguments))
+    return print_commands(stdout);
+  if (strcmp(*arguments, "--version") == 0)
+    return puts("ulpscope " ULPSCOPE_VERSION) < 0 ? STATUS_NOT_DONE : STATUS_PASSED;
+  const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (strcmp(commands[i].name, *arguments) == 0)
+      return perform(&commands[i], arguments, error);
+    names[i] = commands[i].name;
+  }
+  fail_unknown(error, "command", *arguments, names);
+  return STATUS_NOT_DONE;
+}
+
+int main(int count, char **arguments) {
+  if (count < 2)
+    return print_commands(stderr);
+  /* A closed pipe or a file-size limit is then an error to report, and costs no finished case. */
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  g_autoptr(GError) error = NULL;
+  int status = dispatch(arguments + 1, &error);
+  fflush(stdout);
+  if (error)
+    fprintf(stderr, "ulpscope: %s\n", error->message);
+  display_obey_signal();
+  return error ? STATUS_NOT_DONE : status;
+}

@@ -1,0 +1,86 @@
+#include "harness/gate/bounds.h"
+
+#include "reference/embedded.h"
+
+extern const Embedded bound_tables[];
+
+/* The tables are compiled in and a test reads them, so a fault in one is a fault of the build. */
+static void read_table(const Embedded *file, GPtrArray *entries) {
+  GError *error = NULL;
+  g_autoptr(Document) document = document_parse(file->path, file->text, strlen(file->text), &error);
+  for (size_t i = 0; !error && i < node_length(document->root); i++)
+    g_ptr_array_add(entries, description_read(document, node_item(document, document->root, i),
+                                              SCOPE_BOUND, NULL, &error));
+  g_assert_no_error(error);
+}
+
+const GPtrArray *bounds_table(const char *target) {
+  static GMutex lock;
+  static GHashTable *tables;
+  g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
+  g_assert(held);
+  if (!tables)
+    tables = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autofree char *kind = target_kind(target);
+  g_autofree char *prefix = g_strconcat("suites/bounds/", kind, NULL);
+  GPtrArray *entries = g_hash_table_lookup(tables, kind);
+  if (entries)
+    return entries;
+  entries = g_ptr_array_new();
+  for (const Embedded *file = bound_tables; file->path; file++)
+    if (g_str_has_prefix(file->path, prefix))
+      read_table(file, entries);
+  g_hash_table_insert(tables, g_steal_pointer(&kind), entries);
+  return entries;
+}
+
+/* Whether an entry lists a value; `otherwise` is what one that lists none stands for. */
+static bool lists(const Description *entry, OptionId id, const char *value, const char *otherwise) {
+  for (size_t i = 0; i < description_count(entry, id); i++)
+    if (strcmp(description_setting(entry, id, i)->text, value) == 0)
+      return true;
+  return !entry->settings[id] && g_strcmp0(value, otherwise) == 0;
+}
+
+static bool flags_match(const Description *entry, const char *flags) {
+  for (size_t i = 0; i < description_count(entry, OPTION_FLAGS); i++)
+    if (strstr(flags, description_setting(entry, OPTION_FLAGS, i)->text))
+      return true;
+  return !entry->settings[OPTION_FLAGS];
+}
+
+/* The one floating-point format that a vendor's table would file the case under; or NULL. */
+static const char *documented_dtype(const Measure *measure) {
+  const char *dtype = NULL;
+  for (int a = 0; a <= measure->arity; a++) {
+    const Format *format = a < measure->arity ? &measure->inputs[a] : &measure->output;
+    if (format_is_float(format) && dtype && strcmp(dtype, format->name) != 0)
+      return NULL;
+    if (format_is_float(format))
+      dtype = format->name;
+  }
+  return dtype;
+}
+
+GPtrArray *bounds_find(const Case *tested) {
+  GPtrArray *found = g_ptr_array_new();
+  const Problem *problem = tested->problem;
+  const char *dtype = documented_dtype(&problem->measure);
+  if (tested->description->supplied || !problem->operation || !dtype)
+    return found;
+  g_autofree char *name = subject_vendor_name(&tested->subject, problem);
+  if (!name)
+    return found;
+  const char *own_flags = subject_implementation(&tested->subject)->flags;
+  g_autofree char *flags = g_strjoin(" ", own_flags ? own_flags : "", tested->flags, NULL);
+  const char *rounding = options[OPTION_ROUNDING].choices[problem->measure.rounding];
+  const GPtrArray *entries = bounds_table(tested->subject.target);
+  for (size_t i = 0; i < entries->len; i++) {
+    Description *entry = entries->pdata[i];
+    if (lists(entry, OPTION_NAMES, name, NULL) && lists(entry, OPTION_DTYPE, dtype, NULL) &&
+        lists(entry, OPTION_OUTPUT, problem->output_name, problem->output_name) &&
+        lists(entry, OPTION_ROUNDING, rounding, "nearest") && flags_match(entry, flags))
+      g_ptr_array_add(found, entry);
+  }
+  return found;
+}

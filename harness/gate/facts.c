@@ -1,0 +1,54 @@
+#include "harness/gate/facts.h"
+
+GArray *facts_new(void) {
+  g_autoptr(Results) results = results_new();
+  return g_array_ref(results->facts);
+}
+
+static Fact *find(const GArray *facts, const char *name) {
+  for (size_t i = 0; i < facts->len; i++)
+    if (g_ascii_strcasecmp(g_array_index(facts, Fact, i).name, name) == 0)
+      return &g_array_index(facts, Fact, i);
+  return NULL;
+}
+
+const char *facts_find(const GArray *facts, const char *name) {
+  const Fact *fact = find(facts, name);
+  return fact ? fact->value : NULL;
+}
+
+void facts_add(GArray *facts, const char *name, const char *value) {
+  Fact *fact = find(facts, name);
+  if (!fact) {
+    Fact added = {g_strdup(name), g_strdup(value)};
+    g_array_append_val(facts, added);
+    return;
+  }
+  g_autofree char *all = g_strdup_printf("; %s; ", fact->value);
+  g_autofree char *one = g_strdup_printf("; %s; ", value);
+  if (strstr(all, one))
+    return;
+  g_free(fact->value);
+  fact->value = g_strconcat(all + strlen("; "), value, NULL);
+}
+
+void facts_extend(GArray *facts, const GArray *more) {
+  for (size_t i = 0; i < more->len; i++)
+    facts_add(facts, g_array_index(more, Fact, i).name, g_array_index(more, Fact, i).value);
+}
+
+char *facts_differences(const GArray *earlier, const GArray *now) {
+  g_autoptr(GArray) both = facts_new();
+  facts_extend(both, now);
+  facts_extend(both, earlier);
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < both->len; i++) {
+    const char *name = g_array_index(both, Fact, i).name;
+    const char *was = facts_find(earlier, name);
+    const char *is = facts_find(now, name);
+    if (g_strcmp0(was, is) != 0)
+      g_string_append_printf(text, "%s%s (%s, now %s)", text->len > 0 ? ", " : "", name,
+                             was ? was : "none", is ? is : "none");
+  }
+  return g_string_free(text, text->len == 0);
+}

@@ -1,0 +1,169 @@
+#include "harness/gate/verdict.h"
+
+#include "harness/results/result_text.h"
+
+void verdict_set(Result *result, Verdict verdict, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *reason = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_free(result->reason);
+  result->reason = g_utf8_make_valid(reason, -1);
+  result->verdict = verdict;
+}
+
+void verdict_record_criteria(const Criteria *criteria, Result *result) {
+  for (size_t i = 0; i < criteria->rules->len; i++) {
+    const Rule *rule = &g_array_index(criteria->rules, Rule, i);
+    RuleRecord record = {.source = g_strdup(criteria->sources->pdata[i])};
+    memcpy(record.where, rule->where, sizeof record.where);
+    for (int kind = 0; kind < LIMIT_KINDS; kind++)
+      record.limits[kind] = rule->limits[kind] ? g_strdup(limit_text(rule->limits[kind])) : NULL;
+    g_array_append_val(result->rules, record);
+  }
+  for (size_t i = 0; i < criteria->excuses->len; i++) {
+    WaiverRecord record = {.reason = g_strdup(g_array_index(criteria->excuses, Excuse, i).reason)};
+    memcpy(record.where, g_array_index(criteria->waivers, Waiver, i).where, sizeof record.where);
+    g_array_append_val(result->waivers, record);
+  }
+}
+
+static bool rule_holds(const Problem *problem, const Rule *rule, const Point *point) {
+  for (int kind = 0; kind < LIMIT_KINDS; kind++)
+    if (rule->limits[kind] && measure_within(problem, point, rule->limits[kind]))
+      return true;
+  return !where_holds(rule->where, &problem->measure, point->input);
+}
+
+static Breach breach_at(const Problem *problem, const Criteria *criteria, const Point *point) {
+  for (size_t i = 0; point->outcome == OUTCOME_MEASURED && i < criteria->rules->len; i++)
+    if (!rule_holds(problem, &g_array_index(criteria->rules, Rule, i), point))
+      return (Breach){true, (int)i, *point};
+  return (Breach){outcome_is_mismatch(point->outcome), -1, *point};
+}
+
+static void judge_retried(const Problem *problem, const Criteria *criteria, Figures *figures) {
+  for (size_t i = 0; i < figures->retried->len; i++) {
+    Breach breach = breach_at(problem, criteria, &g_array_index(figures->retried, Point, i));
+    bool excused = false;
+    for (size_t w = 0; breach.found && w < criteria->waivers->len; w++) {
+      Breach *use = &g_array_index(figures->waived, Breach, w);
+      if (!where_holds(g_array_index(criteria->waivers, Waiver, w).where, &problem->measure,
+                       breach.point.input))
+        continue;
+      excused = true;
+      if (!use->found)
+        *use = breach;
+    }
+    if (breach.found && !excused && !figures->breach.found)
+      figures->breach = breach;
+  }
+}
+
+/* What the vendor leaves undocumented is no waiver of anyone's: it is only shown. */
+static void show_undocumented(const Criteria *criteria, Result *result) {
+  GArray *uses = result->figures.waived;
+  for (size_t i = criteria->excuses->len; i < uses->len; i++) {
+    const Breach *use = &g_array_index(uses, Breach, i);
+    if (!use->found)
+      continue;
+    g_autofree char *point = point_text(&result->measure, &use->point);
+    g_ptr_array_add(result->findings,
+                    g_strconcat("Outside the documented domain, and not judged: ", point, NULL));
+    break;
+  }
+  g_array_set_size(uses, criteria->excuses->len);
+}
+
+static size_t count_checks(const Result *result, CheckStatus status) {
+  size_t count = 0;
+  for (size_t i = 0; i < result->checks->len; i++)
+    count += g_array_index(result->checks, Check, i).status == status;
+  return count;
+}
+
+static const char *stale_waiver(const Criteria *criteria, const Figures *figures) {
+  for (size_t i = 0; i < criteria->excuses->len; i++) {
+    const Excuse *excuse = &g_array_index(criteria->excuses, Excuse, i);
+    if (excuse->must_apply && !g_array_index(figures->waived, Breach, i).found)
+      return excuse->reason;
+  }
+  return NULL;
+}
+
+static bool any_waived(const Figures *figures) {
+  for (size_t i = 0; i < figures->waived->len; i++)
+    if (g_array_index(figures->waived, Breach, i).found)
+      return true;
+  return false;
+}
+
+static bool find_failure(const Criteria *criteria, Result *result) {
+  const Breach *breach = &result->figures.breach;
+  const char *stale = result->swept ? stale_waiver(criteria, &result->figures) : NULL;
+  if (breach->found && breach->rule < 0)
+    verdict_set(result, VERDICT_FAIL, "special mismatch: %s", outcome_text(breach->point.outcome));
+  else if (breach->found)
+    verdict_set(result, VERDICT_FAIL, "over the limit");
+  else if (count_checks(result, CHECK_FAIL) > 0)
+    verdict_set(result, VERDICT_FAIL, "a check failed");
+  else if (result->change == CHANGE_WORSE)
+    verdict_set(result, VERDICT_FAIL, "worse than the baseline");
+  else if (stale)
+    verdict_set(result, VERDICT_FAIL, "the waiver '%s' no longer applies; remove it", stale);
+  return result->verdict == VERDICT_FAIL;
+}
+
+static void decide_checks(Result *result) {
+  if (result->checks->len == 0)
+    verdict_set(result, VERDICT_ERROR, "there is no sweep, and no check applies to this subject");
+  else
+    result->verdict = count_checks(result, CHECK_PASS) > 0 ? VERDICT_PASS : VERDICT_MEASURED;
+}
+
+static void decide_sweep(const Description *description, const Criteria *criteria, Result *result) {
+  const Counts *counts = &result->figures.counts;
+  bool must_check = description->must_check && !description_flag(description, OPTION_MEASURE_ONLY);
+  bool compared = result->change != CHANGE_NONE && result->change != CHANGE_NEW;
+  bool limited = criteria->rules->len > 0;
+  if (counts->undecided > 0)
+    verdict_set(result, VERDICT_ERROR,
+                "MPFR could not decide %s of the inputs; narrow the range or rewrite the formula",
+                count_text(counts->undecided).text);
+  else if (counts->points == 0 && (must_check || criteria->from_user))
+    verdict_set(result, VERDICT_ERROR, "no input was judged: every result is unspecified");
+  else if (counts->points == 0)
+    result->verdict = VERDICT_MEASURED;
+  else if (must_check && !limited && result->change == CHANGE_NEW)
+    verdict_set(result, VERDICT_FAIL, "it has no limit and is not in the baseline");
+  else if (any_waived(&result->figures))
+    result->verdict = VERDICT_WAIVED;
+  else
+    result->verdict = limited || compared ? VERDICT_PASS : VERDICT_MEASURED;
+}
+
+void verdict_decide(const Case *tested, const Criteria *criteria, Result *result) {
+  if (result->swept) {
+    g_array_set_size(result->figures.waived, criteria->waivers->len);
+    judge_retried(tested->problem, criteria, &result->figures);
+    show_undocumented(criteria, result);
+  }
+  if (result->verdict == VERDICT_ERROR || find_failure(criteria, result))
+    return;
+  if (result->swept)
+    decide_sweep(tested->description, criteria, result);
+  else
+    decide_checks(result);
+}
+
+int verdict_status(const Results *results) {
+  int status = STATUS_PASSED;
+  for (size_t i = 0; i < results->rows->len; i++) {
+    const Result *row = results->rows->pdata[i];
+    if (row->verdict == VERDICT_ERROR)
+      return STATUS_NOT_DONE;
+    if (row->verdict == VERDICT_FAIL)
+      status = STATUS_FAILED;
+  }
+  return status;
+}

@@ -1,0 +1,37 @@
+/* A whole run, from a request to its folder of results. It forks, on supervisor.h's terms. */
+#ifndef ULPSCOPE_RUN_H
+#define ULPSCOPE_RUN_H
+
+#include "harness/run/schedule.h"
+
+#define DEFAULT_FOLDER "ulpscope-out"
+
+/* How a caller follows a run. Nothing that these are given outlasts the call. */
+typedef struct Observer {
+  /* Before any row. `results` has its facts, and the rows of an earlier try that are kept. */
+  void (*began)(void *context, const Results *results, size_t rows_left);
+  void (*finished)(void *context, const Task *task, const Result *result);
+  /* Several times a second; false stops the run. `task` is NULL before `began`. */
+  bool (*progress)(void *context, const Task *task, uint64_t done, uint64_t total);
+  void (*printed)(void *context, const char *text, size_t length);
+  void *context;
+} Observer;
+
+/* Everything in it belongs to it. */
+typedef struct Finished {
+  Results *results;
+  char *folder;   /* where results.json is */
+  char *baseline; /* the file that `accept` is to write; or NULL */
+} Finished;
+
+/* Runs the request's shard of its cases. With `stores`, rows go to a journal as they finish and to
+ * results.json at the end. The caller frees what it gets. */
+Finished *run_request(const Description *request, bool stores, const Observer *observer,
+                      GError **error);
+void finished_free(Finished *finished);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finished, finished_free)
+
+/* The default target, found without starting a driver in this process. Static. */
+const char *run_default_target(void);
+
+#endif

@@ -1,0 +1,87 @@
+#include "harness/run/worker.h"
+
+#include "harness/gate/facts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct Worker {
+  FILE *channel;
+  uint64_t done, total;
+} Worker;
+
+/* Exit handlers would tear CUDA down, and run those of a subject's library. */
+G_NORETURN static void leave(void) { _exit(0); }
+
+static void send_line(const Worker *worker, Message kind, const char *text) {
+  if (fprintf(worker->channel, "%c%s\n", kind, text) < 0 || fflush(worker->channel) != 0)
+    leave();
+}
+
+static bool send_progress(void *context, uint64_t done, uint64_t total) {
+  Worker *worker = context;
+  if (done != worker->done || total != worker->total) {
+    char text[48];
+    snprintf(text, sizeof text, "%" PRIu64 " %" PRIu64, done, total);
+    send_line(worker, MESSAGE_PROGRESS, text);
+  }
+  worker->done = done;
+  worker->total = total;
+  return true;
+}
+
+/* Ranks on one machine take its devices in turn, unless the user named one. */
+static const char *own_device(const char *target, int local_rank) {
+  int count = local_rank > 0 && !strchr(target, ':') ? target_device_count(target) : 1;
+  if (count < 2)
+    return target;
+  g_autofree char *device = g_strdup_printf("%s:%d", target, local_rank % count);
+  return g_intern_string(device);
+}
+
+static void introduce_targets(const Worker *worker, const Work *work) {
+  g_autoptr(GArray) facts = facts_new();
+  for (size_t i = 0; work->targets && i < work->targets->len; i++) {
+    const char *target = own_device(work->targets->pdata[i], work->local_rank);
+    g_autoptr(GError) error = NULL;
+    if (!target_check(target, &error)) {
+      g_autofree char *text = g_strescape(error->message, NULL);
+      send_line(worker, MESSAGE_REFUSAL, text);
+      leave();
+    }
+    target_describe(target, facts);
+  }
+  for (size_t i = 0; i < facts->len; i++) {
+    const Fact *fact = &g_array_index(facts, Fact, i);
+    g_autofree char *both = g_strjoin("\t", fact->name, fact->value, NULL);
+    g_autofree char *text = g_strescape(both, NULL);
+    send_line(worker, MESSAGE_FACT, text);
+  }
+  send_line(worker, MESSAGE_READY, "");
+}
+
+void worker_main(const Work *work, int channel) {
+  Worker worker = {.channel = fdopen(channel, "w")};
+  for (size_t i = 0; i < work->count; i++) {
+    Case *tested = work->tasks[i]->tested;
+    if (!task_sweeps(work->tasks[i]))
+      continue;
+    tested->subject.target = own_device(tested->subject.target, work->local_rank);
+    if (work->prepares)
+      subject_prepare(&tested->subject, tested->problem);
+  }
+  introduce_targets(&worker, work);
+
+  for (size_t i = 0; i < work->count; i++) {
+    worker.done = worker.total = 0;
+    g_autoptr(Result) result = task_run(work->tasks[i], NULL, send_progress, &worker);
+    g_autofree char *line = result_to_line(result);
+    fflush(stdout);
+    bool last = result->verdict == VERDICT_ERROR && !result->swept;
+    send_line(&worker, last ? MESSAGE_LAST_ROW : MESSAGE_ROW, line);
+    if (last)
+      break;
+  }
+  leave();
+}
