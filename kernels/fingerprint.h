@@ -6,10 +6,16 @@
 #include "kernels/pattern.h"
 #include "reference/outcome.h"
 
-/* For one argument and a result of up to 32 bits each: one widening product, which vectorises. */
+/* For one argument and a result of up to 32 bits each, the share is one widening product of two
+ * factors, which vectorises. The key of consecutive inputs rises by FINGERPRINT_STEP. */
+#define FINGERPRINT_STEP 0x9e3779b1U
+#define FINGERPRINT_FACTOR(key) (((key) ^ (key) >> 15) | 1)
+
+SHARED uint32_t fingerprint_key(uint32_t input) { return input * FINGERPRINT_STEP + 0x7f4a7c15U; }
+
 SHARED uint64_t fingerprint_narrow(uint32_t input, uint32_t got) {
-  uint32_t key = input * 0x9e3779b1U + 0x7f4a7c15U;
-  return (uint64_t)(got + key) * ((key ^ key >> 15) | 1);
+  uint32_t key = fingerprint_key(input);
+  return (uint64_t)(got + key) * FINGERPRINT_FACTOR(key);
 }
 
 SHARED uint64_t fingerprint_point(const Measure *measure, const uint64_t *input, uint64_t got) {

@@ -144,7 +144,7 @@ SHARED Local quick_prepare(const Tile *tile, Quick quick, const Measure *measure
 
 typedef struct Reference {
   double magnitude;
-  uint32_t sign;
+  uint64_t sign; /* the top bit or 0 */
 } Reference;
 
 /* sin(pi * (m * turn + phase)), with bit 0 of `odd` set if it is to be negated. */
@@ -155,19 +155,23 @@ SHARED double quick_sine(const Local *local, double m, double phase, uint64_t *o
   return r * horner(local->terms, QUICK_TERMS, r * r);
 }
 
-SHARED Reference quick_reference(const Local *local, Quick quick, uint32_t code) {
-  Reference reference = {0, local->sign};
+/* What quick_reference takes for an input; it rises by 1 with the code. */
+SHARED double quick_place(const Local *local, Quick quick, uint32_t code) {
+  return (int32_t)(quick >= QUICK_SINE ? (code & 0x7fffff) | 0x800000 : code - local->centre);
+}
+
+SHARED Reference quick_reference(const Local *local, Quick quick, double m) {
+  Reference reference = {0, (uint64_t)local->sign << 32};
   if (quick != QUICK_SINE && quick != QUICK_TANGENT) {
-    reference.magnitude = horner(local->terms, quick_terms(quick), (int32_t)(code - local->centre));
+    reference.magnitude = horner(local->terms, quick_terms(quick), m);
     return reference;
   }
-  double m = (int32_t)((code & 0x7fffff) | 0x800000);
   uint64_t odd = 0;
   double value = quick_sine(local, m, local->phase, &odd);
   if (quick == QUICK_TANGENT)
     value /= quick_sine(local, m, 0.5, &odd);
   reference.magnitude = fabs(value) * local->below;
-  reference.sign ^= (uint32_t)((double_bits(value) ^ odd << 63) >> 32) & FLOAT_SIGN;
+  reference.sign ^= (double_bits(value) & double_bits(-0.0)) ^ odd << 63;
   return reference;
 }
 
@@ -191,9 +195,10 @@ SHARED int32_t quick_lean(Rounding rounding, uint32_t sign) {
   return sign ? negative : positive;
 }
 
-/* Sums over at most TAME_GROUP tame points. They count only if `trouble` stays 0. */
+/* Sums over at most TAME_GROUP tame points. They count only if tame_holds. */
 typedef struct Tame {
-  uint32_t trouble;
+  uint32_t nearest; /* to a rounding boundary; start it at its highest */
+  uint32_t strays, widest;
   int32_t worst, worst_shifted;
   uint32_t misrounded, error_sum, signed_sum;
 } Tame;
@@ -202,22 +207,30 @@ SHARED int32_t absolute_int(uint32_t value) {
   return (int32_t)(value & FLOAT_SIGN ? -value : value);
 }
 
+/* A normal reference as a binary32 code, cut toward zero, and the 32 bits that were cut off. */
+typedef struct Digits {
+  uint32_t code, fraction;
+} Digits;
+
+/* The code in the high half and the fraction in the low half. */
+SHARED uint64_t quick_digits(Reference reference) {
+  return ((double_bits(reference.magnitude) << 3) - ((uint64_t)(1023 - 127) << 55)) |
+         reference.sign;
+}
+
 /* Returns the point's error in fixed units. */
-SHARED int32_t quick_tame(const Local *local, bool directed, Reference reference, uint32_t got,
+SHARED int32_t quick_tame(const Local *local, bool directed, Digits digits, uint32_t got,
                           Tame *tame) {
-  uint64_t bits = double_bits(reference.magnitude);
-  uint32_t low = (uint32_t)bits;
-  uint32_t truncated = ((uint32_t)(bits >> 32) << 3 | low >> 29) - ((1023U - 127) << 23);
-  uint32_t magnitude = got ^ reference.sign;
-  uint32_t gap = magnitude - truncated;
-  uint32_t over = (gap << FIXED_BITS) - (low << 3 >> 5);
+  uint32_t gap = got - digits.code;
+  uint32_t over = (gap << FIXED_BITS) - (digits.fraction >> (32 - FIXED_BITS));
+  uint32_t negative = (uint32_t)((int32_t)digits.code >> 31);
   uint32_t shifted =
-      directed ? over + (uint32_t)(quick_lean(local->rounding, reference.sign) * FIXED_HALF) : over;
-  bool near_boundary =
-      (int32_t)((shifted + FIXED_HALF + 2) & (2 * FIXED_HALF - 1)) <= (int32_t)local->slack + 5;
+      directed ? over + (uint32_t)(quick_lean(local->rounding, negative) * FIXED_HALF) : over;
+  uint32_t past_boundary = (shifted + FIXED_HALF + 2) << (32 - FIXED_BITS);
+  tame->nearest = past_boundary < tame->nearest ? past_boundary : tame->nearest;
   /* A result at the very top of the binade is still a whole number of its ULPs. */
-  uint32_t other_binade = ((magnitude - ((int32_t)gap > 0)) ^ truncated) >> 23;
-  tame->trouble |= other_binade | ((gap + 7) > 14) | near_boundary;
+  tame->strays |= (got - ((int32_t)gap > 0)) ^ digits.code;
+  tame->widest = gap + 7 > tame->widest ? gap + 7 : tame->widest;
 
   int32_t error = absolute_int(over);
   int32_t distance = absolute_int(shifted);
@@ -227,8 +240,18 @@ SHARED int32_t quick_tame(const Local *local, bool directed, Reference reference
   tame->misrounded += distance > FIXED_HALF;
   tame->error_sum += ((uint32_t)error + 127) >> 7;
   uint32_t share = (uint32_t)((int32_t)(over + 64) >> 7);
-  tame->signed_sum += reference.sign ? -share : share;
+  tame->signed_sum += (share ^ negative) - negative;
   return error;
+}
+
+SHARED Tame tame_start(void) {
+  Tame tame = {~0U, 0, 0, 0, 0, 0, 0, 0};
+  return tame;
+}
+
+SHARED bool tame_holds(const Local *local, const Tame *tame) {
+  return tame->strays >> 23 == 0 && tame->widest <= 14 &&
+         tame->nearest >> (32 - FIXED_BITS) > local->slack + 5;
 }
 
 /* Tame errors are at most 8 ULP, and the edges of their bins are multiples of 1/32. */
@@ -255,14 +278,15 @@ SHARED int64_t whole_double(double value) {
 SHARED Guarded quick_guarded(const Local *local, Quick quick, Reference reference, uint32_t got) {
   bool wave = quick == QUICK_SINE || quick == QUICK_TANGENT;
   bool far = quick == QUICK_FAR;
-  uint32_t oriented = got ^ reference.sign;
+  uint32_t sign = (uint32_t)(reference.sign >> 32);
+  uint32_t oriented = got ^ sign;
   uint32_t magnitude = got & ~FLOAT_SIGN;
   uint32_t field = (uint32_t)(double_bits(reference.magnitude) >> 52);
   field = field < 1023 - 126 ? 1023 - 126 : field > 1023 + 127 ? 1023 + 127 : field;
   double scale = bits_double((uint64_t)(2 * 1023 + 23 - field) << 52);
 
   /* The lean stops short of a half, so that an exact value stays where it is. */
-  int32_t lean = quick_lean(local->rounding, reference.sign);
+  int32_t lean = quick_lean(local->rounding, sign);
   double leaning = reference.magnitude * scale - lean * (0.5 - 0x1p-28) +
                    (local->rounding == ROUND_AWAY ? 0x1p-28 : 0);
   double rounded = (leaning + ROUNDER) - ROUNDER;
@@ -300,7 +324,7 @@ SHARED Guarded quick_guarded(const Local *local, Quick quick, Reference referenc
   fixed = fixed < MEAN_CAP * -0x1p27 ? MEAN_CAP * -0x1p27 : fixed;
   point.units = whole_double(ceil(fabs(fixed) * 0x1p-7));
   double share = floor(fma(fixed, 0x1p-7, 0.5));
-  point.signed_units = whole_double(flip_sign(share, reference.sign >> 31));
+  point.signed_units = whole_double(flip_sign(share, reference.sign >> 63));
   return point;
 }
 

@@ -5,6 +5,10 @@
 #include "kernels/cpu/host_judge.h"
 #include "kernels/quick.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 typedef struct QuickBlock {
   const Hearing *hearing;
   const uint32_t *got;
@@ -13,13 +17,38 @@ typedef struct QuickBlock {
   /* Tame errors in 32nds of a ULP, rounded up, less 1. Counting them in bulk is far cheaper than
    * adding each to its bin. */
   uint32_t graded;
-  _Alignas(32) uint8_t grades[HOST_BLOCK_POINTS + 32];
+  _Alignas(64) uint32_t grades[HOST_BLOCK_POINTS / 4]; /* a byte each */
+  double evens[TAME_GROUP / 2];
 } QuickBlock;
 
-static uint64_t fingerprint_loop(const uint32_t *got, uint32_t first, uint32_t count) {
+/* Two neighbouring 32-bit values as one 64-bit one, the first in the low half. Working on such
+ * pairs keeps every value in its own vector lane; moving across lanes is slow on many processors.
+ */
+typedef uint64_t __attribute__((may_alias)) Couple;
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "couples are little-endian");
+
+/* `plain` says that no result is a NaN, or if `got` is NULL that all are. */
+SHARED uint64_t fingerprint_loop(const uint32_t *got, bool plain, uint32_t first, uint32_t count) {
   uint64_t sum = 0;
-  for (uint32_t i = 0; i < count; i++)
-    sum += quick_fingerprint(first + i, got[i]);
+  uint32_t i = 0;
+#ifdef __AVX2__
+  /* Compilers do not find the in-lane widening product. */
+  typedef uint32_t Words __attribute__((vector_size(32), may_alias));
+  Words keys = fingerprint_key(first) + (Words){0, 1, 2, 3, 4, 5, 6, 7} * FINGERPRINT_STEP;
+  __m256i sums = _mm256_setzero_si256();
+  for (; plain && i + 8 <= count; i += 8, keys += 8 * FINGERPRINT_STEP) {
+    __m256i left = (__m256i)(got ? keys + *(const Words *)(got + i) : keys + FLOAT_NAN);
+    __m256i right = (__m256i)FINGERPRINT_FACTOR(keys);
+    sums = _mm256_add_epi64(sums, _mm256_mul_epu32(left, right));
+    sums = _mm256_add_epi64(sums, _mm256_mul_epu32(_mm256_shuffle_epi32(left, 0xf5),
+                                                   _mm256_shuffle_epi32(right, 0xf5)));
+  }
+  for (int lane = 0; lane < 4; lane++)
+    sum += (uint64_t)sums[lane];
+#endif
+  for (; i < count; i++)
+    sum += plain ? fingerprint_narrow(first + i, got ? got[i] : FLOAT_NAN)
+                 : quick_fingerprint(first + i, got[i]);
   return sum;
 }
 
@@ -35,21 +64,35 @@ SHARED uint32_t surprise_loop(const Local *local, Quick quick, const uint32_t *g
 }
 
 SHARED bool tame_loop(QuickBlock *block, const Local *local, Quick quick, bool directed,
-                      uint32_t start, uint32_t count) {
+                      uint32_t start) {
   const uint32_t *got = block->got + start;
   uint32_t first = block->first + start;
-  Tame tame = {0};
-  int32_t errors[TAME_GROUP];
-  for (uint32_t i = 0; i < count; i++)
-    errors[i] =
-        quick_tame(local, directed, quick_reference(local, quick, first + i), got[i], &tame);
-  if (tame.trouble)
+  _Alignas(64) uint32_t codes[TAME_GROUP];
+  _Alignas(64) uint32_t fractions[TAME_GROUP];
+  _Alignas(64) uint32_t grades[TAME_GROUP];
+  double place = quick_place(local, quick, first);
+  for (uint32_t i = 0; i < TAME_GROUP / 2; i++) {
+    double m = place + block->evens[i];
+    uint64_t even = quick_digits(quick_reference(local, quick, m));
+    uint64_t odd = quick_digits(quick_reference(local, quick, m + 1));
+    ((Couple *)codes)[i] = even >> 32 | (odd & 0xffffffff00000000);
+    ((Couple *)fractions)[i] = (even & 0xffffffff) | odd << 32;
+  }
+  Tame tame = tame_start();
+  for (uint32_t i = 0; i < TAME_GROUP; i++) {
+    int32_t error = quick_tame(local, directed, (Digits){codes[i], fractions[i]}, got[i], &tame);
+    grades[i] = (uint32_t)absolute_int((uint32_t)error - 1) >> (FIXED_BITS - 5);
+  }
+  if (!tame_holds(local, &tame))
     return false;
   sums_add_tame(&block->sums, local, directed, &tame);
-  uint8_t *grades = block->grades + block->graded;
-  for (uint32_t i = 0; i < count; i++)
-    grades[i] = (uint8_t)(absolute_int((uint32_t)errors[i] - 1) >> (FIXED_BITS - 5));
-  block->graded += count;
+  block->sums.fingerprint += fingerprint_loop(got, true, first, TAME_GROUP);
+  enum { QUARTER = TAME_GROUP / 4 };
+  for (uint32_t i = 0; i < QUARTER; i++)
+    block->grades[block->graded / 4 + i] = grades[i] | grades[i + QUARTER] << 8 |
+                                           grades[i + 2 * QUARTER] << 16 |
+                                           grades[i + 3 * QUARTER] << 24;
+  block->graded += TAME_GROUP;
   return true;
 }
 
@@ -61,12 +104,15 @@ SHARED void guarded_loop(QuickBlock *block, const Local *local, Quick quick, uin
   QuickSums sums = block->sums;
   int32_t bins[TAME_GROUP];
   for (uint32_t i = 0; i < count; i++) {
-    Guarded point = quick_guarded(local, quick, quick_reference(local, quick, first + i), got[i]);
+    Guarded point = quick_guarded(
+        local, quick, quick_reference(local, quick, quick_place(local, quick, first + i)), got[i]);
     sums_add_guarded(&sums, &point);
     bins[i] = point.measured ? point.bin : UNCOUNTED + (int32_t)point.close;
   }
   uint32_t close = block->sums.close;
   block->sums = sums;
+  block->sums.fingerprint += sums.nan ? fingerprint_loop(got, false, first, count)
+                                      : fingerprint_loop(got, true, first, count);
 
   /* A wrong subject's points mostly share a bin, and adding them one by one would be slow. */
   int32_t others = 0;
@@ -83,8 +129,7 @@ SHARED void guarded_loop(QuickBlock *block, const Local *local, Quick quick, uin
 static void count_grades(QuickBlock *block) {
   typedef uint8_t Bytes __attribute__((vector_size(32), may_alias));
   enum { LANES = sizeof(Bytes), MOST_ROUNDS = 128 };
-  uint32_t vectors = (block->graded + LANES - 1) / LANES;
-  memset(block->grades + block->graded, 0, LANES);
+  uint32_t vectors = block->graded / LANES;
   uint32_t left = block->graded;
   for (int bin = 0; left; bin++) {
     uint8_t highest = (uint8_t)(histogram_edge(bin) * 32 - 1);
@@ -108,20 +153,26 @@ SHARED void quick_loops(QuickBlock *block, Quick quick) {
   uint32_t total = hearing->block->count;
   if (quick == QUICK_NAN) {
     block->sums.number_for_nan = surprise_loop(&local, quick, block->got, block->first, total);
+    block->sums.fingerprint = block->sums.number_for_nan
+                                  ? fingerprint_loop(block->got, false, block->first, total)
+                                  : fingerprint_loop(NULL, true, block->first, total);
     return;
   }
   if (quick <= QUICK_LINE && local.predicts &&
       !surprise_loop(&local, quick, block->got, block->first, total)) {
     hearing->histogram[0] += sums_add_predicted(&block->sums, &local, quick, total);
+    block->sums.fingerprint = fingerprint_loop(block->got, true, block->first, total);
     return;
   }
+  for (int i = 0; i < TAME_GROUP / 2; i++)
+    block->evens[i] = 2 * i;
   int troubles = 0;
   for (uint32_t start = 0; start < total; start += TAME_GROUP) {
     uint32_t count = total - start < TAME_GROUP ? total - start : TAME_GROUP;
     /* After a few failures in a row the subject is wrong here, and trying is a waste. */
-    if (quick != QUICK_FAR && local.tame && troubles < 3 &&
-        (local.rounding > ROUND_AWAY ? tame_loop(block, &local, quick, true, start, count)
-                                     : tame_loop(block, &local, quick, false, start, count))) {
+    if (quick != QUICK_FAR && local.tame && count == TAME_GROUP && troubles < 3 &&
+        (local.rounding > ROUND_AWAY ? tame_loop(block, &local, quick, true, start)
+                                     : tame_loop(block, &local, quick, false, start))) {
       troubles = 0;
       continue;
     }
@@ -136,8 +187,7 @@ static void judge_quickly(const Hearing *hearing) {
   block.hearing = hearing;
   block.got = hearing->outputs;
   block.first = (uint32_t)(hearing->pattern->axes[0].first + hearing->block->start);
-  block.sums =
-      (QuickSums){.fingerprint = fingerprint_loop(block.got, block.first, hearing->block->count)};
+  block.sums = (QuickSums){0};
   block.graded = 0;
   switch (hearing->tile->quick) {
   case QUICK_NONE:

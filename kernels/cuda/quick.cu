@@ -39,13 +39,16 @@ static __device__ void load_segment(const Span &span, uint32_t index, uint32_t (
 template <Quick QUICK, bool DIRECTED>
 static __device__ bool try_tame(const Local &local, uint32_t code, const uint32_t (&got)[HELD],
                                 QuickSums *sums, SharedHistogram *histogram) {
-  Tame tame = {};
+  Tame tame = tame_start();
   int32_t errors[HELD];
+  const double place = quick_place(&local, QUICK, code);
   UNROLL
-  for (unsigned j = 0; j < HELD; j++)
-    errors[j] = quick_tame(&local, DIRECTED, quick_reference(&local, QUICK, code + held_index(j)),
+  for (unsigned j = 0; j < HELD; j++) {
+    uint64_t digits = quick_digits(quick_reference(&local, QUICK, place + held_index(j)));
+    errors[j] = quick_tame(&local, DIRECTED, Digits{uint32_t(digits >> 32), uint32_t(digits)},
                            got[j], &tame);
-  if (tame.trouble)
+  }
+  if (!tame_holds(&local, &tame))
     return false;
   sums_add_tame(sums, &local, DIRECTED, &tame);
   UNROLL
@@ -94,7 +97,9 @@ static __device__ void judge_span(const Measure &measure, const Chunk &chunk, co
       } else if (QUICK != QUICK_FAR && !local.flushes && float_is_nan(got[0])) {
         sums->nan++;
       } else {
-        Guarded point = quick_guarded(&local, QUICK, quick_reference(&local, QUICK, input), got[0]);
+        Guarded point = quick_guarded(
+            &local, QUICK, quick_reference(&local, QUICK, quick_place(&local, QUICK, input)),
+            got[0]);
         sums_add_guarded(sums, &point);
         if (point.measured)
           histogram->add(point.bin);
