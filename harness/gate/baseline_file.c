@@ -268,7 +268,7 @@ static bool read_fact(const Document *document, const yaml_node_t *key, const ya
                       void *facts, GError **error) {
   if (!node_text(value) || ((GArray *)facts)->len == MAX_FACTS)
     return fail_at(document, value, "is malformed", "facts", error);
-  facts_add(facts, node_text(key), node_text(value));
+  facts_put(facts, node_text(key), node_text(value));
   return true;
 }
 

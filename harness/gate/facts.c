@@ -17,7 +17,7 @@ const char *facts_find(const GArray *facts, const char *name) {
   return fact ? fact->value : NULL;
 }
 
-void facts_add(GArray *facts, const char *name, const char *value) {
+void facts_put(GArray *facts, const char *name, const char *value) {
   Fact *fact = find(facts, name);
   if (!fact) {
     Fact added = {g_strdup(name), g_strdup(value)};
@@ -34,7 +34,7 @@ void facts_add(GArray *facts, const char *name, const char *value) {
 
 void facts_extend(GArray *facts, const GArray *more) {
   for (size_t i = 0; i < more->len; i++)
-    facts_add(facts, g_array_index(more, Fact, i).name, g_array_index(more, Fact, i).value);
+    facts_put(facts, g_array_index(more, Fact, i).name, g_array_index(more, Fact, i).value);
 }
 
 char *facts_differences(const GArray *earlier, const GArray *now) {

@@ -10,7 +10,7 @@ enum { MAX_FACTS = 256 };
 GArray *facts_new(void);
 
 /* Adds a copy of a fact. Several values under one name are joined, each once. */
-void facts_add(GArray *facts, const char *name, const char *value);
+void facts_put(GArray *facts, const char *name, const char *value);
 void facts_extend(GArray *facts, const GArray *more);
 
 /* A fact's value, which belongs to the list; or NULL. */

@@ -145,20 +145,20 @@ Results *schedule_results(const Schedule *schedule) {
   results->started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
   results->run_id = run_id(schedule);
   results->row_total = schedule->tasks->len;
-  facts_add(results->facts, "ulpscope", ULPSCOPE_VERSION);
-  facts_add(results->facts, "mpfr", mpfr_get_version());
+  facts_put(results->facts, "ulpscope", ULPSCOPE_VERSION);
+  facts_put(results->facts, "mpfr", mpfr_get_version());
   for (size_t i = 0; i < schedule->tasks->len; i++) {
     const Case *tested = ((const Task *)schedule->tasks->pdata[i])->tested;
     if (!tested)
       continue;
     g_autofree char *target = target_kind(tested->subject.target);
     g_autofree char *seed = g_strdup_printf("%" PRIu64, tested->sampling.seed);
-    facts_add(results->facts, "target", target);
-    facts_add(results->facts, "seed", seed);
+    facts_put(results->facts, "target", target);
+    facts_put(results->facts, "seed", seed);
     if (!tested->flags)
-      facts_add(results->facts, "flags", "none");
+      facts_put(results->facts, "flags", "none");
     for (size_t k = 0; k < description_count(tested->description, OPTION_FLAGS); k++)
-      facts_add(results->facts, "flags",
+      facts_put(results->facts, "flags",
                 description_setting(tested->description, OPTION_FLAGS, k)->written);
   }
   return results;

@@ -177,7 +177,7 @@ static bool take_fact(Supervisor *supervisor, const char *escaped) {
   g_autofree char *text = g_strcompress(escaped);
   g_auto(GStrv) parts = g_strsplit(text, "\t", 2);
   if (parts[0] && parts[1])
-    facts_add(supervisor->facts, parts[0], parts[1]);
+    facts_put(supervisor->facts, parts[0], parts[1]);
   return true;
 }
 
