@@ -10,7 +10,8 @@ typedef struct Recipe Recipe;
 typedef struct Implementation {
   const char *name;
   const char *summary;
-  const Recipe *recipes[4]; /* tables, searched in order */
+  const Recipe *recipes[8]; /* tables, searched in order up to a NULL */
+  const char *operands;     /* the only dtypes it takes, listed as in a Recipe; or NULL */
   const char *flags;        /* for the compiler; or NULL */
   const char *library;      /* the host library that holds its symbols; or NULL */
   int vector_bytes;         /* the width of a host library's vectors; -1 for the CPU's widest */

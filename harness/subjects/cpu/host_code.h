@@ -1,0 +1,14 @@
+/* A cpu subject's code, loaded, with the mode that it runs in. */
+#ifndef ULPSCOPE_HOST_CODE_H
+#define ULPSCOPE_HOST_CODE_H
+
+#include "harness/subjects/host/library.h"
+#include "harness/subjects/request.h"
+
+typedef struct HostCode {
+  Library *compiled; /* or NULL; closed by the code's owner */
+  void *symbol;      /* the function that the request names in a library; or NULL */
+  Mode mode;
+} HostCode;
+
+#endif

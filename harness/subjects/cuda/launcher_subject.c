@@ -1,0 +1,81 @@
+/* Array subjects that start from host code. nvcc makes a shared library of it, with a CUDA runtime
+ * of its own that shares the device's context, and so its memory and streams, with ours. */
+#include "harness/subjects/array/wrapper.h"
+#include "harness/subjects/cuda/device.h"
+#include "harness/subjects/cuda/device_source.h"
+#include "harness/subjects/cuda/device_subjects.h"
+#include "harness/subjects/host/library.h"
+
+#include <dlfcn.h>
+
+char *launcher_source(const Request *request) {
+  g_autofree char *text = g_strjoin(" ", request->arguments, request->text, NULL);
+  GString *source = device_source_new(request, text);
+  g_autofree char *before =
+      g_strdup_printf("cudaError_t ulpscope_status = cudaSetDevice((int)ulpscope_slots[%d]);\n"
+                      "if (ulpscope_status) return cudaGetErrorString(ulpscope_status);\n",
+                      SLOT_DEVICE);
+  g_autofree char *launch = g_strdup_printf(
+      "<<<(unsigned)ulpscope_slots[%d], %u, %u, (cudaStream_t)ulpscope_slots[%d]>>>", SLOT_BLOCKS,
+      request->launch.block, request->launch.shared, SLOT_STREAM);
+  WrapperParts parts = {before, request->route == ROUTE_KERNEL ? launch : "",
+                        "ulpscope_status = cudaGetLastError();\n"
+                        "if (ulpscope_status) return cudaGetErrorString(ulpscope_status);\n"};
+  wrapper_write(source, request, &parts);
+  return g_string_free(source, false);
+}
+
+typedef struct LauncherInvoker {
+  Invoker invoker;
+  Wrapper *wrapper;
+  bool keeps_stream;               /* the work is known to go on the stream that it is given */
+  cudaError_t (*last_error)(void); /* of the runtime that the user's library links; or NULL */
+} LauncherInvoker;
+
+static bool invoke(Invoker *invoker, const uint64_t *slots, void *stream, GError **error) {
+  const LauncherInvoker *self = (LauncherInvoker *)invoker;
+  if (!self->keeps_stream && !device_check(cudaStreamSynchronize(stream), "making inputs", error))
+    return false;
+  Mode fresh = mode_default();
+  Mode callers = mode_enter(&fresh);
+  const char *failure = self->wrapper(slots);
+  if (!mode_leave(&fresh, &callers, error))
+    return false;
+  if (failure)
+    return fail_with(error, "launching the subject failed: %s", failure);
+  return (!self->last_error || device_check(self->last_error(), "launching the subject", error)) &&
+         (self->keeps_stream || device_check(cudaDeviceSynchronize(), "the subject", error));
+}
+
+static void close_invoker(Invoker *invoker) { g_free(invoker); }
+
+/* A CUDA runtime cannot safely be unloaded, so each image is loaded once and stays. */
+static const Library *load_for_good(GBytes *image, GError **error) {
+  static GMutex lock;
+  static GHashTable *loaded;
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+  if (!loaded)
+    loaded = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+  Library *library = g_hash_table_lookup(loaded, image);
+  if (!library) {
+    library = library_load(image, error);
+    if (library)
+      g_hash_table_insert(loaded, g_bytes_ref(image), library);
+  }
+  return library;
+}
+
+Subject *launcher_subject_new(const Request *request, GBytes *image, GError **error) {
+  LauncherInvoker self = {.invoker = {&device_memory, NULL, invoke, close_invoker},
+                          .keeps_stream = request->route == ROUTE_KERNEL};
+  if (request->library) {
+    const Library *users = library_open(request->library, error);
+    self.invoker.symbol = users ? library_symbol(users, request->text, error) : NULL;
+    if (!self.invoker.symbol)
+      return NULL;
+    self.last_error = (cudaError_t(*)(void))dlsym(users->handle, "cudaGetLastError");
+  }
+  const Library *compiled = load_for_good(image, error);
+  self.wrapper = compiled ? (Wrapper *)library_symbol(compiled, WRAPPER_NAME, error) : NULL;
+  return self.wrapper ? array_subject_new(request, g_memdup2(&self, sizeof self), error) : NULL;
+}

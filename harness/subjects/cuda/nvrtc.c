@@ -1,0 +1,135 @@
+/* NVRTC as a Compiler. It is loaded only when something must be compiled. */
+#include "harness/subjects/cuda/toolkit.h"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <nvrtc.h>
+
+#define FUNCTIONS(EACH)                                                                            \
+  EACH(nvrtcVersion)                                                                               \
+  EACH(nvrtcGetErrorString)                                                                        \
+  EACH(nvrtcCreateProgram)                                                                         \
+  EACH(nvrtcDestroyProgram)                                                                        \
+  EACH(nvrtcCompileProgram)                                                                        \
+  EACH(nvrtcGetProgramLogSize)                                                                     \
+  EACH(nvrtcGetProgramLog)                                                                         \
+  EACH(nvrtcGetCUBINSize)                                                                          \
+  EACH(nvrtcGetCUBIN)                                                                              \
+  EACH(nvrtcGetPTXSize)                                                                            \
+  EACH(nvrtcGetPTX)
+
+#define DECLARE(name) __typeof__(name) *(name);
+typedef struct Nvrtc {
+  FUNCTIONS(DECLARE)
+  int major, minor;
+  char *failure; /* why it could not be loaded; or NULL */
+} Nvrtc;
+
+/* The major version is the linked runtime's, whose drivers can load what it compiles. */
+static char *locate(const Compiler *compiler G_GNUC_UNUSED, GError **error) {
+  g_autofree char *name = g_strdup_printf("libnvrtc.so.%d", CUDART_VERSION / 1000);
+  for (const char *const *folder = (const char *[]){"lib64", "lib", NULL}; *folder; folder++) {
+    g_autofree char *relative = g_build_filename(*folder, name, NULL);
+    char *path = toolkit_file(relative);
+    if (path)
+      return path;
+  }
+  void *handle = dlopen(name, RTLD_LAZY);
+  struct link_map *map = NULL;
+  if (handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0)
+    return g_strdup(map->l_name);
+  fail_with(error, "%s was not found: install the CUDA toolkit, or set CUDA_HOME to its folder",
+            name);
+  return NULL;
+}
+
+static gpointer load(gpointer path) {
+  static Nvrtc nvrtc;
+  void *handle = dlopen(path, RTLD_LAZY);
+  bool whole = handle != NULL;
+#define FIND(name) whole = whole && (nvrtc.name = (__typeof__(name) *)dlsym(handle, #name));
+  FUNCTIONS(FIND)
+  if (!whole) {
+    nvrtc.failure = g_strdup(dlerror());
+    return &nvrtc;
+  }
+  nvrtc.nvrtcVersion(&nvrtc.major, &nvrtc.minor);
+  /* NVRTC asks the loader for this by name, which fails outside the loader's own folders. */
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *builtins =
+      g_strdup_printf("%s/libnvrtc-builtins.so.%d.%d", folder, nvrtc.major, nvrtc.minor);
+  dlopen(builtins, RTLD_LAZY);
+  return &nvrtc;
+}
+
+static const Nvrtc *nvrtc_load(const char *path, GError **error) {
+  static GOnce once = G_ONCE_INIT;
+  const Nvrtc *nvrtc = g_once(&once, load, (char *)path);
+  if (nvrtc->failure)
+    fail_with(error, "NVRTC cannot be loaded: %s", nvrtc->failure);
+  return nvrtc->failure ? NULL : nvrtc;
+}
+
+char *nvrtc_version(void) {
+  g_autofree char *path = locate(NULL, NULL);
+  const Nvrtc *nvrtc = path ? nvrtc_load(path, NULL) : NULL;
+  return nvrtc ? g_strdup_printf("%d.%d", nvrtc->major, nvrtc->minor) : NULL;
+}
+
+/* A virtual architecture gives no cubin, only PTX. */
+static GBytes *take_image(const Nvrtc *nvrtc, nvrtcProgram program) {
+  size_t size = 0;
+  nvrtc->nvrtcGetCUBINSize(program, &size);
+  const bool is_cubin = size > 0;
+  if (!is_cubin)
+    nvrtc->nvrtcGetPTXSize(program, &size);
+  char *image = g_malloc0(size);
+  (is_cubin ? nvrtc->nvrtcGetCUBIN : nvrtc->nvrtcGetPTX)(program, image);
+  return g_bytes_new_take(image, size);
+}
+
+static void report(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result, GError **error) {
+  size_t size = 0;
+  nvrtc->nvrtcGetProgramLogSize(program, &size);
+  g_autofree char *log = g_malloc0(size + 1);
+  nvrtc->nvrtcGetProgramLog(program, log);
+  if (result == NVRTC_ERROR_COMPILATION)
+    g_set_error_literal(error, ULPSCOPE_ERROR, ERROR_REFUSED, log);
+  else
+    fail_with(error, "NVRTC failed with %s: %s", nvrtc->nvrtcGetErrorString(result),
+              g_strchomp(log));
+}
+
+static bool run(const Job *job, const char *path, Product *product, GError **error) {
+  const Nvrtc *nvrtc = nvrtc_load(path, error);
+  if (!nvrtc)
+    return false;
+  g_autoptr(GPtrArray) options = g_ptr_array_new();
+  g_ptr_array_extend(options, job->arguments, NULL, NULL);
+  /* NVRTC's own cache would start the driver, and wait for it. */
+  if (nvrtc->major * 100 + nvrtc->minor >= 1209)
+    g_ptr_array_add(options, "--no-cache");
+  char *header = toolkit_file("include/cuda_fp16.hpp");
+  g_autofree char *folder = header ? g_path_get_dirname(header) : NULL;
+  g_autofree char *search = header ? g_strconcat("-I", folder, NULL) : NULL;
+  if (header) {
+    g_ptr_array_add(options, search);
+    g_ptr_array_add(product->inputs, header); /* it stands for all of the toolkit's headers */
+  }
+  /* NVRTC does not say which other files it read. */
+  product->inputs_known = !job->reads_files;
+
+  nvrtcProgram program = NULL;
+  nvrtcResult result = nvrtc->nvrtcCreateProgram(&program, job->source, "ulpscope", 0, NULL, NULL);
+  if (result == NVRTC_SUCCESS)
+    result = nvrtc->nvrtcCompileProgram(program, (int)options->len, (const char **)options->pdata);
+  if (result == NVRTC_SUCCESS)
+    product->image = take_image(nvrtc, program);
+  else
+    report(nvrtc, program, result, error);
+  nvrtc->nvrtcDestroyProgram(&program);
+  return result == NVRTC_SUCCESS;
+}
+
+const Compiler nvrtc_compiler = {.name = "NVRTC", .locate = locate, .run = run};

@@ -1,0 +1,102 @@
+#include "harness/subjects/host/toolchain.h"
+
+#include "harness/subjects/compile/program.h"
+#include "harness/subjects/source.h"
+
+GString *toolchain_source(const Request *request) {
+  GString *source =
+      g_string_new("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
+                   "#ifdef __cplusplus\n#include <cmath>\n#include <cstdint>\n#endif\n"
+                   "#include <float.h>\n#include <limits.h>\n#include <math.h>\n"
+                   "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>\n");
+  if (!request->implementation)
+    g_string_append(source, "#include <errno.h>\n#include <fenv.h>\n#include <stdlib.h>\n");
+  source_include(source, request);
+  return source;
+}
+
+bool texts_match(const GPtrArray *texts, const char *pattern) {
+  for (guint i = 0; i < texts->len; i++)
+    if (g_regex_match_simple(pattern, texts->pdata[i], G_REGEX_RAW, 0))
+      return true;
+  return false;
+}
+
+bool toolchain_needs_cxx(const Request *request) {
+  const char *text = request->text ? request->text : request->arguments;
+  return texts_match(request->sources,
+                     "\\.(cc|cpp|cxx|c\\+\\+|C|hh|hpp|hxx|h\\+\\+|cu|cuh|ipp|tpp)$") ||
+         texts_match(request->flags, "^--?std=(c|gnu)\\+\\+") ||
+         (request->route != ROUTE_SYMBOL && request->route != ROUTE_ARRAY_SYMBOL &&
+          g_regex_match_simple("\\w::|_cast<", text, G_REGEX_RAW, 0));
+}
+
+Job *toolchain_job(const Request *request, const char *source, bool cxx, const char *options) {
+  Job *job = job_new(cxx ? &cxx_compiler : &c_compiler, g_strdup(source));
+  job_add(job, "%s", options);
+  /* Older C compilers only warn of these, and the call would then pass the wrong bits. */
+  if (!cxx)
+    job_add(job, "-Wfatal-errors -Werror=implicit-function-declaration -Werror=int-conversion "
+                 "-Werror=incompatible-pointer-types");
+  job_add_flags(job, request->flags);
+  return job;
+}
+
+static void add_run_path(Job *job, const char *folder) {
+  g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+  job_add(job, "-Xlinker -rpath -Xlinker");
+  g_ptr_array_add(job->arguments, g_steal_pointer(&absolute));
+}
+
+void toolchain_link(Job *job, const Request *request) {
+  const GPtrArray *flags = request->flags;
+  job_add(job, "-shared -Xlinker -Bsymbolic -Xlinker --gc-sections -lm");
+  for (guint i = 0; i < flags->len; i++) {
+    const char *flag = flags->pdata[i];
+    g_autofree char *folder = g_path_get_dirname(flag);
+    if (g_str_equal(flag, "-L") && i + 1 < flags->len)
+      add_run_path(job, flags->pdata[i + 1]);
+    else if (g_str_has_prefix(flag, "-L"))
+      add_run_path(job, flag + 2);
+    else if (g_regex_match_simple("^[^-].*\\.so(\\.[0-9]+)*$", flag, G_REGEX_RAW, 0))
+      add_run_path(job, folder);
+  }
+  job->links = flags->len > 0;
+}
+
+GPtrArray *toolchain_library_jobs(const Request *request, const char *source) {
+  const bool directed =
+      request->measure.rounding != ROUND_NEAREST && request->measure.rounding != ROUND_AWAY;
+  /* A built-in subject is the library's function, not the compiler's idea of it. */
+  const bool is_library = request->vendor_name && !request->has_user_flags;
+  g_autofree char *options =
+      g_strconcat("-O2 -fPIC -fno-plt -fvisibility=hidden -ffunction-sections -fdata-sections",
+                  directed ? " -frounding-math" : "", is_library ? " -fno-builtin" : "", NULL);
+  GPtrArray *jobs = jobs_new();
+  const bool may_be_c = !toolchain_needs_cxx(request);
+  const bool may_be_cxx =
+      !may_be_c || (!request->implementation && !texts_match(request->sources, "\\.c$"));
+  for (int cxx = !may_be_c; cxx <= may_be_cxx; cxx++) {
+    Job *job = toolchain_job(request, source, cxx, options);
+    job->silent = cxx && request->sources->len == 0;
+    toolchain_link(job, request);
+    g_ptr_array_add(jobs, job);
+  }
+  return jobs;
+}
+
+bool toolchain_flushes(const Request *request) {
+  bool flushes = false;
+  for (guint i = 0; i < request->flags->len; i++) {
+    const char *flag = request->flags->pdata[i];
+    if (g_str_equal(flag, "-mno-daz-ftz"))
+      return false;
+    if (g_strv_contains((const char *[]){"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
+                                         "-mdaz-ftz", NULL},
+                        flag))
+      flushes = true;
+    else if (g_str_equal(flag, "-fno-fast-math"))
+      flushes = false;
+  }
+  return flushes;
+}

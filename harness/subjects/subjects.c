@@ -1,0 +1,115 @@
+#include "harness/subjects/compile/build.h"
+#include "harness/subjects/source.h"
+#include "harness/subjects/target.h"
+
+static GMutex pool_lock;
+static GThreadPool *pool;
+static int finishing; /* atomic */
+
+bool subject_check(const SubjectSpec *spec, const Problem *problem, GError **error) {
+  g_autoptr(Request) request = request_new(spec, problem, error);
+  return request != NULL;
+}
+
+bool subject_offers(const SubjectSpec *spec, const Problem *problem) {
+  return subject_check(spec, problem, NULL);
+}
+
+static const char *own_subject(const SubjectSpec *spec) {
+  return spec->expr     ? spec->expr
+         : spec->symbol ? spec->symbol
+         : spec->kernel ? spec->kernel
+                        : spec->launcher;
+}
+
+const Implementation *subject_implementation(const SubjectSpec *spec) {
+  int device = 0;
+  const Target *target = own_subject(spec) ? NULL : target_find(spec->target, &device, NULL);
+  return target ? target_implementation(target, spec->impl, NULL) : NULL;
+}
+
+char *subject_name(const SubjectSpec *spec) {
+  const Implementation *implementation = subject_implementation(spec);
+  const char *given = own_subject(spec) ? own_subject(spec) : spec->impl;
+  return g_strdup(implementation ? implementation->name : given ? given : "standard");
+}
+
+char *subject_vendor_name(const SubjectSpec *spec, const Problem *problem) {
+  g_autoptr(Request) request = request_new(spec, problem, NULL);
+  return request ? g_steal_pointer(&request->vendor_name) : NULL;
+}
+
+/* Leaves `image` NULL where there is nothing to compile. */
+static bool compile(const Request *request, bool certain, GBytes **image, GError **error) {
+  g_autoptr(GPtrArray) jobs = request->target->plan(request, certain, error);
+  if (!jobs || jobs->len == 0)
+    return jobs != NULL;
+  g_autoptr(GError) failure = NULL;
+  *image = build_first(jobs, &failure);
+  if (g_error_matches(failure, ULPSCOPE_ERROR, ERROR_REFUSED))
+    g_prefix_error(&failure, "the subject does not compile; ");
+  if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
+  return *image != NULL;
+}
+
+static void compile_ahead(gpointer task, gpointer unused G_GNUC_UNUSED) {
+  g_autoptr(Request) request = task;
+  g_autoptr(GBytes) image = NULL;
+  if (!g_atomic_int_get(&finishing))
+    compile(request, false, &image, NULL);
+}
+
+void subject_prepare(const SubjectSpec *spec, const Problem *problem) {
+  Request *request = request_new(spec, problem, NULL);
+  if (!request)
+    return;
+  if (request->target->start)
+    request->target->start(request->device);
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pool_lock);
+  if (!pool)
+    pool = g_thread_pool_new(compile_ahead, NULL, (int)g_get_num_processors(), false, NULL);
+  g_thread_pool_push(pool, request, NULL);
+}
+
+void subjects_finish(void) {
+  g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pool_lock);
+  g_atomic_int_set(&finishing, 1);
+  if (pool)
+    g_thread_pool_free(g_steal_pointer(&pool), false, true);
+  g_atomic_int_set(&finishing, 0);
+  for (const char *const *name = target_names(); *name; name++) {
+    int device = 0;
+    const Target *target = target_find(*name, &device, NULL);
+    if (target->finish)
+      target->finish();
+  }
+}
+
+Subject *subject_open(const SubjectSpec *spec, const Problem *problem, GError **error) {
+  g_autoptr(Request) request = request_new(spec, problem, error);
+  g_autoptr(GBytes) image = NULL;
+  if (request && request->target->start)
+    request->target->start(request->device);
+  if (!request || !target_has_device(request->target, request->device, error) ||
+      !compile(request, true, &image, error))
+    return NULL;
+  return request->target->open(request, image, error);
+}
+
+bool subject_result_type(const SubjectSpec *spec, const Problem *problem, ResultType *type,
+                         GError **error) {
+  if (!spec->expr)
+    return fail_with(error, "only an expression has a result type to check");
+  g_autoptr(Request) request = request_new(spec, problem, error);
+  g_autoptr(GBytes) image = NULL;
+  ValueType value;
+  if (!request || !compile(request, false, &image, error) ||
+      !source_value_type(image, &value, error))
+    return false;
+  type->name = value.name;
+  type->comparable = !value.is_class;
+  type->matches = g_str_equal(value.name, request->returned.name) ||
+                  g_str_equal(value.name, request->measure.output.name);
+  return true;
+}
