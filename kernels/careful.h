@@ -35,39 +35,49 @@ SHARED bool is_declared(const Brief *brief, const uint64_t *input) {
   return false;
 }
 
-/* Judges a point by a tile's estimate if it is `tiled`, and else by the twin. Code that is built
- * without `twins` is far smaller, and leaves what needs one undecided. */
-SHARED Judgement judge_point(const Brief *brief, bool twins, bool tiled, Estimate from_tile,
-                             const uint64_t *input, uint64_t got) {
+/* Code that is built without `twins` is far smaller, and leaves what needs one undecided. */
+SHARED Estimate estimate_by_twin(const Brief *brief, bool twins, const uint64_t *input) {
+  if (!twins || !brief->has_twin || is_declared(brief, input))
+    return estimate_of_kind(ESTIMATE_UNKNOWN);
+  const uint64_t copy[MAX_ARGUMENTS] = {input[0], input[1], input[2], input[3]};
+  return twin_estimate(&brief->twin, &brief->measure, copy);
+}
+
+/* Walks the subsets of the subnormal arguments, taking each subset as zeros. */
+SHARED Judgement judge_flushed(const Brief *brief, bool twins, Judgement closest,
+                               const uint64_t *input, uint64_t got) {
   const Measure *measure = &brief->measure;
   unsigned subnormals = 0;
-  if (measure->flush)
-    for (int a = 0; a < MAX_ARGUMENTS; a++)
-      if (a < measure->arity && format_is_subnormal(&measure->inputs[a], input[a]))
-        subnormals |= 1U << a;
-
-  /* Walk the subsets of the subnormal arguments, taking each subset as zeros. */
-  Judgement closest = judgement_of(OUTCOME_UNDECIDED);
-  unsigned zeroed = 0;
-  do {
+  UNROLL
+  for (int a = 0; a < MAX_ARGUMENTS; a++)
+    if (a < measure->arity && format_is_subnormal(&measure->inputs[a], input[a]))
+      subnormals |= 1U << a;
+  for (unsigned zeroed = -subnormals & subnormals; zeroed;
+       zeroed = (zeroed - subnormals) & subnormals) {
     uint64_t candidate[MAX_ARGUMENTS];
-    for (int a = 0; a < MAX_ARGUMENTS; a++)
+    UNROLL
+    for (int a = 0; a < MAX_ARGUMENTS; a++) {
+      const Format *format = &measure->inputs[a];
       candidate[a] = zeroed >> a & 1
-                         ? format_with_sign(&measure->inputs[a], 0,
-                                            format_is_negative(&measure->inputs[a], input[a]))
+                         ? format_with_sign(format, 0, format_is_negative(format, input[a]))
                          : input[a];
-    Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
-    if (tiled && !zeroed)
-      estimate = from_tile;
-    else if (zeroed && brief->at_zero[0].kind != ESTIMATE_UNKNOWN)
-      estimate = brief->at_zero[candidate[0] != 0];
-    else if (twins && brief->has_twin && !is_declared(brief, candidate))
-      estimate = twin_estimate(&brief->twin, measure, candidate);
-    Judgement judgement = judge_estimate(measure, input, &estimate, got);
-    closest = zeroed ? judgement_closer(closest, judgement) : judgement;
-    zeroed = (zeroed - subnormals) & subnormals;
-  } while (zeroed);
+    }
+    Estimate estimate = brief->at_zero[0].kind != ESTIMATE_UNKNOWN
+                            ? brief->at_zero[candidate[0] != 0]
+                            : estimate_by_twin(brief, twins, candidate);
+    closest = judgement_closer(
+        closest, estimate.kind == ESTIMATE_INTEGER
+                     ? judge_integer(&measure->output, estimate.code, got)
+                     : judge_fully(measure, input[0], input[1], input[2], input[3], estimate, got));
+  }
   return closest;
+}
+
+/* Judges a point by the estimate at its input, and under flush to zero by others too. */
+SHARED Judgement judge_point(const Brief *brief, bool twins, Estimate estimate,
+                             const uint64_t *input, uint64_t got) {
+  Judgement judgement = judge_estimate(&brief->measure, input, &estimate, got);
+  return brief->measure.flush ? judge_flushed(brief, twins, judgement, input, got) : judgement;
 }
 
 /* log2(value * 2^exponent), rounded up by more than any library's error in log2f. */

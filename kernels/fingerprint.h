@@ -24,6 +24,7 @@ SHARED uint64_t fingerprint_point(const Measure *measure, const uint64_t *input,
   if (measure->arity == 1 && measure->inputs[0].bits <= 32 && measure->output.bits <= 32)
     return fingerprint_narrow((uint32_t)input[0], (uint32_t)got);
   uint64_t key = 0;
+  UNROLL
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     if (a < measure->arity)
       key = scramble(key + input[a] + 0x9e3779b97f4a7c15);

@@ -27,6 +27,8 @@ SHARED int clamp_int(int value, int least, int most) {
   return value < least ? least : value > most ? most : value;
 }
 
+SHARED double larger_of(double a, double b) { return a > b ? a : b; }
+
 SHARED Judgement judge_integer(const Format *format, uint64_t expected, uint64_t got) {
   Judgement judgement = judgement_of(OUTCOME_MEASURED);
   judgement.steps = format_steps(format, got, expected);
@@ -45,43 +47,74 @@ SHARED uint64_t binade_base(const Format *format, int exponent) {
   return ((uint64_t)(exponent - format->emin) << (format->precision - 1)) - !format->has_zero;
 }
 
-/* The usual case, in a few operations: exact is a normal number well inside its binade, got is in
+/* Most inputs of most functions overflow, underflow or give NaN, and most results get that right.
+ */
+SHARED bool judge_obviously(const Measure *measure, const Estimate *estimate, int exponent,
+                            uint64_t got, Judgement *judgement) {
+  const Format *format = &measure->output;
+  bool negative = estimate->high < 0;
+  if (!(estimate->bound < fabs(estimate->high) / 4))
+    return false;
+  if (exponent > format->emax + 1) {
+    *judgement = judgement_of(OUTCOME_MATCHED);
+    return got == expected_overflow(measure, negative, false);
+  }
+  *judgement = judgement_of(OUTCOME_MEASURED);
+  judgement->below = !negative;
+  judgement->least = judgement->most = !measure->flush;
+  judgement->error = judgement->size = measure->flush ? 0 : 0x1p-20;
+  judgement->unit = format->emin - format->precision + 1;
+  return exponent < judgement->unit - 22 && format->has_zero &&
+         got == format_with_sign(format, 0, negative) &&
+         !rounds_outward(measure->rounding, negative);
+}
+
+/* The usual case, in a few operations: exact is a normal number whose binade is sure, got is in
  * that binade too, and no rounding boundary is near. Otherwise false. */
 SHARED bool judge_plainly(const Measure *measure, const Estimate *estimate, uint64_t got,
                           Judgement *judgement) {
   const Format *format = &measure->output;
-  int own = binary_exponent(estimate->high);
-  int exponent = own + estimate->scale;
   bool negative = estimate->high < 0;
-  if (estimate->side || own < -900 || own > 900 || exponent < format->emin ||
-      exponent >= format->emax || negative != format_is_negative(format, got))
+  double low = estimate->side ? estimate->side : estimate->low;
+  bool under_power = double_bits(estimate->high) << 12 == 0 && low != 0 && (low < 0) != negative;
+  int own = binary_exponent(estimate->high) - under_power;
+  int exponent = own + estimate->scale;
+  if (own < -900 || own > 900)
     return false;
+  if (exponent < format->emin || exponent >= format->emax)
+    return judge_obviously(measure, estimate, exponent, got, judgement);
   uint64_t lowest = (uint64_t)1 << (format->precision - 1);
-  uint64_t units = format_magnitude(format, got) - binade_base(format, exponent);
+  uint64_t units = (negative ? got ^ format->sign : got) - binade_base(format, exponent);
+  if (units - lowest > lowest || (negative && !format->sign))
+    return false;
+
   double scale = copysign(power_of_two(format->precision - 1 - own), estimate->high);
   double size = estimate->high * scale;
-  double low = estimate->low * scale;
-  double over = ((double)(int64_t)units - size) - low;
+  double gap = (double)(int64_t)units - size;
+  double reach = estimate->bound * fabs(scale);
+  /* Within 2^-21 to one side of a whole number of ULPs, every place has the same rank. */
+  bool hair = estimate->side && reach < 0x1p-21 && fabs(gap) < 0x1p20 && gap == (int32_t)gap;
+  low = hair ? copysign(0x1p-22, low * scale) : estimate->low * scale;
+  double over = gap - low;
   double error = fabs(over);
   /* The second subtraction rounds, and the scaling can underflow. */
-  bool exact = estimate->low == 0 && estimate->bound == 0;
-  double slack = exact ? 0 : fma(estimate->bound, fabs(scale), fma(error, 0x1p-50, 0x1p-900));
+  bool exact = hair || (estimate->low == 0 && estimate->bound == 0 && !estimate->side);
+  double slack = exact ? 0 : reach + fma(error, 0x1p-50, 0x1p-900);
   double edge = (double)(int64_t)lowest;
-  if (units - lowest > lowest || !((size - edge) + low >= 2 * slack) ||
-      !((2 * edge - size) - low > 2 * slack) || !(error < 0x1p30))
+  if (!((size - edge) + low >= 2 * slack && (2 * edge - size) - low > 2 * slack && error < 0x1p30))
     return false;
-  double shifted = over + (rounds_inward(measure->rounding, negative)    ? 0.5
-                           : rounds_outward(measure->rounding, negative) ? -0.5
-                                                                         : 0);
-  double steps = exact && over == 0 ? 0 : rint(shifted);
-  if (!(exact && over == 0) && !(fabs(shifted - steps) + slack < 0.5 - 0x1p-50 * (1 + error)))
+  double shifted = over;
+  if (measure->rounding > ROUND_AWAY && !(exact && over == 0))
+    shifted += rounds_inward(measure->rounding, negative) ? 0.5 : -0.5;
+  double steps = rint(shifted);
+  if (!(fabs(shifted - steps) + slack < 0.5 - 0x1p-50 * (1 + error)))
     return false;
   judgement->outcome = OUTCOME_MEASURED;
   judgement->below = (over < 0) != negative;
   judgement->steps = (uint64_t)(int32_t)fabs(steps);
-  judgement->error = error + slack;
   judgement->least = rank_of(error > slack ? error - slack : 0);
-  judgement->most = rank_of(judgement->error);
+  judgement->most = rank_of(error + slack);
+  judgement->error = hair ? fabs(gap) + reach : error + slack;
   judgement->size = size - 1 > edge ? size - 1 : edge;
   judgement->unit = exponent - format->precision + 1;
   return true;
@@ -223,8 +256,8 @@ SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
   /* Ranks round up, so rounding the lower end up too loses nothing. */
   double short_most = add_up(gap.high, most);
   double over_most = add_up(-gap.high, -least);
-  double smallest = fmax(0.0, fmax(add_up(gap.high, least), add_up(-gap.high, -most)));
-  judgement->error = fmax(0.0, fmax(short_most, over_most));
+  double smallest = larger_of(0, larger_of(add_up(gap.high, least), add_up(-gap.high, -most)));
+  judgement->error = larger_of(0, larger_of(short_most, over_most));
   judgement->below = (short_most > over_most) != bracket.negative;
   judgement->least = rank_of(bracket.straddles ? smallest / 2 : smallest);
   judgement->most = rank_of(judgement->error);
@@ -237,8 +270,11 @@ SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
                                                          : add_down(bracket.size, bracket.least);
 }
 
-SHARED_LARGE Judgement judge_fully(const Measure *measure, const uint64_t *input,
-                                   const Estimate *estimate, uint64_t got) {
+/* Its arguments are values, so that the caller's stay in registers. */
+SHARED_CALLED Judgement judge_fully(const Measure *measure, uint64_t x, uint64_t y, uint64_t z,
+                                    uint64_t w, Estimate given, uint64_t got) {
+  const uint64_t input[MAX_ARGUMENTS] = {x, y, z, w};
+  const Estimate *estimate = &given;
   const Format *format = &measure->output;
   if (estimate->kind == ESTIMATE_UNKNOWN)
     return judgement_of(OUTCOME_UNDECIDED);
@@ -275,10 +311,12 @@ SHARED Judgement judge_estimate(const Measure *measure, const uint64_t *input,
                                 const Estimate *estimate, uint64_t got) {
   if (estimate->kind == ESTIMATE_INTEGER)
     return judge_integer(&measure->output, estimate->code, got);
+  if (estimate->kind == ESTIMATE_NAN && format_is_nan(&measure->output, got))
+    return judgement_of(OUTCOME_MATCHED);
   Judgement judgement;
   if (estimate->kind == ESTIMATE_FINITE && judge_plainly(measure, estimate, got, &judgement))
     return judgement;
-  return judge_fully(measure, input, estimate, got);
+  return judge_fully(measure, input[0], input[1], input[2], input[3], *estimate, got);
 }
 
 /* Under flush to zero: the closer of two candidates, the first if they tie. */

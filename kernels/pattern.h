@@ -33,6 +33,7 @@ SHARED uint64_t scramble(uint64_t value) {
 /* Fills MAX_ARGUMENTS codes, those past the arity with 0. A row of `list` is `arity` codes. */
 SHARED void pattern_input(const Pattern *pattern, const uint64_t *list, int arity, uint64_t index,
                           uint64_t *input) {
+  UNROLL
   for (int a = 0; a < MAX_ARGUMENTS; a++) {
     const Axis *axis = &pattern->axes[a];
     if (a >= arity) {

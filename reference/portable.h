@@ -20,14 +20,16 @@ typedef long int64_t;
 #endif
 
 /* SHARED code is always inlined, so that it takes on its caller's instruction set and constants.
- * SHARED_LARGE leaves that to the compiler. */
+ * SHARED_LARGE leaves that to the compiler, and SHARED_CALLED is never inlined. */
 #ifdef __CUDACC__
 #define SHARED static __host__ __device__ __forceinline__
 #define SHARED_LARGE static __host__ __device__ inline
+#define SHARED_CALLED [[maybe_unused]] static __host__ __device__ __noinline__
 #define UNROLL _Pragma("unroll")
 #else
 #define SHARED static inline __attribute__((always_inline))
 #define SHARED_LARGE static inline
+#define SHARED_CALLED static __attribute__((noinline, unused))
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 

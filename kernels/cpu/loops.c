@@ -3,6 +3,21 @@
 #include "kernels/cpu/host_judge.h"
 #include "kernels/cpu/quick_loops.h"
 
+/* Local copies tell the compiler that the stores cannot change them. */
+SHARED void generate_loop(const Measure *measure, int arity, const Pattern *pattern,
+                          const uint64_t *list, const Block *block, void *const *inputs,
+                          uint32_t from, uint32_t to) {
+  const Measure formats = *measure;
+  const Pattern own = *pattern;
+  const Block part = *block;
+  for (uint32_t i = from; i < to; i++) {
+    uint64_t input[MAX_ARGUMENTS];
+    pattern_input(&own, list, arity, part.start + (i < part.count ? i : part.count - 1), input);
+    for (int a = 0; a < arity; a++)
+      format_store(&formats.inputs[a], inputs[a], i, input[a]);
+  }
+}
+
 static void generate(const Measure *measure, const Pattern *pattern, const uint64_t *list,
                      const Block *block, void *const *inputs, uint32_t padded) {
   const Format *format = &measure->inputs[0];
@@ -14,14 +29,12 @@ static void generate(const Measure *measure, const Pattern *pattern, const uint6
     for (; done < count; done++)
       codes[done] = first + done;
   }
-  const Pattern own = *pattern;
-  for (; done < padded; done++) {
-    uint64_t input[MAX_ARGUMENTS];
-    pattern_input(&own, list, measure->arity, block->start + (done < count ? done : count - 1),
-                  input);
-    for (int a = 0; a < measure->arity; a++)
-      format_store(&measure->inputs[a], inputs[a], done, input[a]);
-  }
+  if (measure->arity == 1)
+    generate_loop(measure, 1, pattern, list, block, inputs, done, padded);
+  else if (measure->arity == 2)
+    generate_loop(measure, 2, pattern, list, block, inputs, done, padded);
+  else
+    generate_loop(measure, measure->arity, pattern, list, block, inputs, done, padded);
 }
 
 enum { GROUP = 64 };
@@ -67,54 +80,87 @@ SHARED void consider(Contender *best, int keep, Contender contender, Key *ceilin
   *ceiling = dropped > *ceiling ? dropped : *ceiling;
 }
 
-static void judge_carefully(const Hearing *hearing) {
-  const Brief *brief = hearing->brief;
-  const Measure *measure = &brief->measure;
-  const Block block = *hearing->block;
-  const Pattern pattern = *hearing->pattern;
-  const Tile *tile = hearing->tile;
-  int keep = hearing->keep;
-  Tally tally = tally_empty();
-  Contender best[MAX_CONTENDERS + 1] = {{0}};
-  for (uint32_t start = 0; start < block.count; start += GROUP) {
-    uint32_t count = block.count - start < GROUP ? block.count - start : GROUP;
-    uint64_t inputs[GROUP][MAX_ARGUMENTS];
-    uint64_t codes[GROUP];
-    uint64_t gots[GROUP];
-    double high[GROUP];
-    double low[GROUP];
-    for (uint32_t i = 0; i < count; i++) {
-      pattern_input(&pattern, hearing->list, measure->arity, block.start + start + i, inputs[i]);
-      codes[i] = inputs[i][tile ? tile->axis : 0];
-      gots[i] = format_load(&measure->output, hearing->outputs, start + i);
-      tally.fingerprint += fingerprint_point(measure, inputs[i], gots[i]);
-    }
-    if (tile)
-      compute_group(tile, codes, high, low, count);
+/* Points that are made ready together. */
+typedef struct Group {
+  uint32_t start, count;
+  uint64_t inputs[GROUP][MAX_ARGUMENTS];
+  uint64_t codes[GROUP]; /* of the tile's argument */
+  uint64_t gots[GROUP];
+  double high[GROUP], low[GROUP];
+} Group;
 
-    for (uint32_t i = 0; i < count; i++) {
-      Judgement judgement = judgement_of(OUTCOME_UNDECIDED);
-      if (block.tile != NO_SCREEN) {
-        Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
-        if (tile)
-          estimate = tile_finish(tile, codes[i], pair_of(high[i], low[i]));
-        judgement = judge_point(brief, true, tile, estimate, inputs[i], gots[i]);
-      }
-      if (judgement.outcome == OUTCOME_UNDECIDED)
-        hearing->close[tally.close_calls] = (CloseCall){.index = start + i, .got = gots[i]};
-      if (judgement.outcome == OUTCOME_MEASURED)
-        hearing->histogram[rank_bin(judgement.most)]++;
-      if (outcome_is_ranked(judgement.outcome)) {
-        Contender contender = contender_of(&judgement, start + i, gots[i]);
-        consider(best, keep, contender, &tally.ceiling);
-        if (!best[keep].key || contender.steps > best[keep].steps)
-          best[keep] = contender;
-      }
-      tally_point(&tally, &judgement, brief->wants_errors);
+SHARED uint64_t gather(const Hearing *hearing, int arity, Group *restrict group) {
+  const Measure *measure = &hearing->brief->measure;
+  int axis = hearing->tile ? hearing->tile->axis : 0;
+  uint64_t fingerprint = 0;
+  for (uint32_t i = 0; i < group->count; i++) {
+    pattern_input(hearing->pattern, hearing->list, arity, hearing->block->start + group->start + i,
+                  group->inputs[i]);
+    group->codes[i] = group->inputs[i][axis];
+    group->gots[i] = format_load(&measure->output, hearing->outputs, group->start + i);
+    fingerprint += fingerprint_point(measure, group->inputs[i], group->gots[i]);
+  }
+  return fingerprint;
+}
+
+typedef struct Findings {
+  Tally tally;
+  Contender best[MAX_CONTENDERS + 1];
+  uint32_t histogram[HISTOGRAM_BINS];
+} Findings;
+
+SHARED void record(const Hearing *hearing, const Judgement *judgement, uint32_t index, uint64_t got,
+                   Findings *restrict findings) {
+  int keep = hearing->keep;
+  if (judgement->outcome == OUTCOME_UNDECIDED)
+    hearing->close[findings->tally.close_calls] = (CloseCall){.index = index, .got = got};
+  if (judgement->outcome == OUTCOME_MEASURED)
+    findings->histogram[rank_bin(judgement->most)]++;
+  if (outcome_is_ranked(judgement->outcome)) {
+    if (key_of(judgement->most, index) > findings->tally.ceiling)
+      consider(findings->best, keep, contender_of(judgement, index, got), &findings->tally.ceiling);
+    if (judgement->steps > findings->tally.steps || !findings->best[keep].key)
+      findings->best[keep] = contender_of(judgement, index, got);
+  }
+  tally_point(&findings->tally, judgement, hearing->brief->wants_errors);
+}
+
+SHARED void judge_group(const Hearing *hearing, const Tile *tile, const Group *group,
+                        Findings *restrict findings) {
+  const Brief *brief = hearing->brief;
+  for (uint32_t i = 0; i < group->count; i++) {
+    Estimate estimate =
+        tile ? tile_finish(tile, group->codes[i], pair_of(group->high[i], group->low[i]))
+             : estimate_by_twin(brief, true, group->inputs[i]);
+    Judgement judgement = judge_point(brief, true, estimate, group->inputs[i], group->gots[i]);
+    record(hearing, &judgement, group->start + i, group->gots[i], findings);
+  }
+}
+
+static void judge_carefully(const Hearing *hearing) {
+  Findings findings = {.tally = tally_empty()};
+  Group group;
+  for (group.start = 0; group.start < hearing->block->count; group.start += GROUP) {
+    group.count =
+        hearing->block->count - group.start < GROUP ? hearing->block->count - group.start : GROUP;
+    int arity = hearing->brief->measure.arity;
+    findings.tally.fingerprint +=
+        arity == 1 ? gather(hearing, 1, &group) : gather(hearing, arity, &group);
+    if (hearing->tile) {
+      compute_group(hearing->tile, group.codes, group.high, group.low, group.count);
+      judge_group(hearing, hearing->tile, &group, &findings);
+    } else if (hearing->block->tile == TWIN_SCREEN) {
+      judge_group(hearing, NULL, &group, &findings);
+    } else {
+      for (uint32_t i = 0; i < group.count; i++)
+        hearing->close[findings.tally.close_calls++] =
+            (CloseCall){.index = group.start + i, .got = group.gots[i]};
     }
   }
-  memcpy(hearing->contenders, best, (size_t)(keep + 1) * sizeof *best);
-  *hearing->tally = tally;
+  for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
+    hearing->histogram[bin] += findings.histogram[bin];
+  memcpy(hearing->contenders, findings.best, (size_t)(hearing->keep + 1) * sizeof(Contender));
+  *hearing->tally = findings.tally;
 }
 
 static void judge(const Hearing *hearing) {
@@ -126,8 +172,8 @@ static void judge(const Hearing *hearing) {
 
 static Judgement point(const Brief *brief, const Tile *tile, const uint64_t *input, uint64_t got) {
   Estimate estimate =
-      tile ? tile_estimate(tile, input[tile->axis]) : estimate_of_kind(ESTIMATE_UNKNOWN);
-  return judge_point(brief, true, tile, estimate, input, got);
+      tile ? tile_estimate(tile, input[tile->axis]) : estimate_by_twin(brief, true, input);
+  return judge_point(brief, true, estimate, input, got);
 }
 
 const HostJudge HOST_JUDGE = {HOST_JUDGE_NAME, generate, judge, point};

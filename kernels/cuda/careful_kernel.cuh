@@ -59,6 +59,8 @@ __global__ void __launch_bounds__(THREADS, 2)
   if (tiled)
     share(&tile, chunk.tiles + block.tile);
   if (threadIdx.x == 0) {
+    if (!tiled)
+      tile.axis = 0;
     pool.tally = tally_empty();
     pool.absolute = pool.relative = float_order(-INFINITY);
     pool.steps_place = 0;
@@ -76,13 +78,13 @@ __global__ void __launch_bounds__(THREADS, 2)
     tally.fingerprint += fingerprint_point(measure, input, got);
     Judgement judgement = judgement_of(OUTCOME_UNDECIDED);
     if (block.tile != NO_SCREEN) {
-      Estimate estimate = estimate_of_kind(ESTIMATE_UNKNOWN);
-      if (tiled)
-        estimate = tile_estimate(&tile, tile.axis == 0   ? input[0]
-                                        : tile.axis == 1 ? input[1]
-                                        : tile.axis == 2 ? input[2]
-                                                         : input[3]);
-      judgement = judge_point(&brief, TWINS, tiled, estimate, input, got);
+      uint64_t code = tile.axis == 0   ? input[0]
+                      : tile.axis == 1 ? input[1]
+                      : tile.axis == 2 ? input[2]
+                                       : input[3];
+      Estimate estimate =
+          tiled ? tile_estimate(&tile, code) : estimate_by_twin(&brief, TWINS, input);
+      judgement = judge_point(&brief, TWINS, estimate, input, got);
     }
     if (judgement.outcome == OUTCOME_UNDECIDED)
       queue_close_call(chunk, index, got);
