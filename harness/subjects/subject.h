@@ -13,6 +13,10 @@ typedef struct Buffers {
   void *output;
   size_t count;
   void *stream; /* the cudaStream_t on which the work is ordered; NULL on the host */
+  /* If not NULL, `fill` may leave `output` alone and point this at a buffer of its own. That must
+   * last until the fourth later call or the end of the sweep. On a device it must start on a
+   * 16-byte boundary, and work queued on `stream` before that call still reads it. */
+  void **result;
 } Buffers;
 
 typedef struct Subject Subject;

@@ -18,6 +18,7 @@ enum {
 typedef struct Desk {
   void *inputs[MAX_ARGUMENTS];
   void *output;
+  void *result; /* where the last fill left its results */
 } Desk;
 
 typedef struct Worker {
@@ -65,8 +66,11 @@ static void generate(const HostEngine *host, const Block *block, const Desk *des
                         block_room(block));
 }
 
-static bool fill(HostEngine *host, const Desk *desk, size_t count) {
-  Buffers buffers = {.output = desk->output, .count = count};
+static bool fill(HostEngine *host, Desk *desk, size_t count) {
+  desk->result = desk->output;
+  Buffers buffers = {.output = desk->output,
+                     .count = count,
+                     .result = host->subject->concurrent ? NULL : &desk->result};
   for (int a = 0; a < host->job.brief->measure.arity; a++)
     buffers.inputs[a] = desk->inputs[a];
   if (host->subject->may_skip)
@@ -91,7 +95,7 @@ static void hear(HostEngine *host, const Order *order, size_t index, const Desk 
       .list = job->list,
       .tile = block->tile < TWIN_SCREEN ? &job->tiles[block->tile] : NULL,
       .block = block,
-      .outputs = (char *)desk->output + offset * job->brief->measure.output.bytes,
+      .outputs = (char *)desk->result + offset * job->brief->measure.output.bytes,
       .keep = order->keep,
       .tally = &host->tallies[index],
       .contenders = &host->contenders[index * (order->keep + 1)],
@@ -115,7 +119,7 @@ static bool should_stop(const HostEngine *host) {
 static void judge_concurrently(HostEngine *host, const Order *order) {
 #pragma omp parallel for schedule(dynamic) num_threads(host->threads) if (order->count > 1)
   for (size_t i = 0; i < order->count; i++) {
-    const Desk *desk = &host->workers[omp_get_thread_num()].desk;
+    Desk *desk = &host->workers[omp_get_thread_num()].desk;
     if (should_stop(host))
       continue;
     generate(host, &order->blocks[i], desk, 0);

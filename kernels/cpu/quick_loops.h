@@ -33,7 +33,7 @@ SHARED uint64_t fingerprint_loop(const uint32_t *got, bool plain, uint32_t first
   uint32_t i = 0;
 #ifdef __AVX2__
   /* Compilers do not find the in-lane widening product. */
-  typedef uint32_t Words __attribute__((vector_size(32), may_alias));
+  typedef uint32_t Words __attribute__((vector_size(32), may_alias, aligned(4)));
   Words keys = fingerprint_key(first) + (Words){0, 1, 2, 3, 4, 5, 6, 7} * FINGERPRINT_STEP;
   __m256i sums = _mm256_setzero_si256();
   for (; plain && i + 8 <= count; i += 8, keys += 8 * FINGERPRINT_STEP) {

@@ -118,9 +118,11 @@ static bool generate(const CudaEngine *cuda, Cut *cut, int lane, GError **error)
               error));
 }
 
-static bool fill(const CudaEngine *cuda, const Cut *cut, int lane, GError **error) {
-  Buffers buffers = {
-      .output = cut->chunk.output, .count = cut->points, .stream = cuda->workspace->streams[lane]};
+static bool fill(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
+  Buffers buffers = {.output = cut->chunk.output,
+                     .count = cut->points,
+                     .stream = cuda->workspace->streams[lane],
+                     .result = &cut->chunk.output};
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     buffers.inputs[a] = cut->chunk.inputs[a];
   return cuda->subject->fill(cuda->subject, &buffers, error);
@@ -264,6 +266,7 @@ static bool cuda_time(Engine *engine, const Order *order, double *nanoseconds, G
   Cut *cut = &g_array_index(cuts, Cut, 0);
   float milliseconds = 0;
   bool timed = generate(cuda, cut, 0, error) && fill(cuda, cut, 0, error) &&
+               generate(cuda, cut, 0, error) &&
                cuda_check(cudaEventRecord(events[0], stream), error) && fill(cuda, cut, 0, error) &&
                cuda_check(cudaEventRecord(events[1], stream), error) &&
                cuda_check(cudaEventSynchronize(events[1]), error) &&
