@@ -41,21 +41,30 @@ static Run *open_run(const Builder *builder, const uint64_t *input) {
   return input_compare(last, input) < 0 ? run : NULL;
 }
 
+uint64_t *builder_add_list(Builder *builder, const Box *box, guint count) {
+  GArray *list = builder->plan->list;
+  guint arity = builder->layout->arity;
+  guint start = list->len;
+  Pattern pattern = {.listed = true, .axes = {{.first = start / arity}}};
+  builder_add_run(builder, &(Run){.pattern = pattern, .count = count, .box = *box});
+  g_array_set_size(list, start + count * arity);
+  return &g_array_index(list, uint64_t, start);
+}
+
 void builder_add_input(Builder *builder, const uint64_t *input) {
-  Plan *plan = builder->plan;
   int arity = builder->layout->arity;
   Run *run = open_run(builder, input);
-  if (run) {
-    for (int a = 0; a < arity; a++)
-      box_set_side(&run->box, a,
-                   (Span){MIN(run->box.first[a], input[a]), MAX(run->box.last[a], input[a])});
-    run->count++;
-    plan->points++;
-  } else {
-    Pattern pattern = {.listed = true, .axes = {{.first = plan->list->len / arity}}};
-    builder_add_run(builder, &(Run){.pattern = pattern, .count = 1, .box = box_at(input)});
+  if (!run) {
+    Box box = box_at(input);
+    memcpy(builder_add_list(builder, &box, 1), input, arity * sizeof *input);
+    return;
   }
-  g_array_append_vals(plan->list, input, arity);
+  for (int a = 0; a < arity; a++)
+    box_set_side(&run->box, a,
+                 (Span){MIN(run->box.first[a], input[a]), MAX(run->box.last[a], input[a])});
+  run->count++;
+  builder->plan->points++;
+  g_array_append_vals(builder->plan->list, input, arity);
 }
 
 /* An input with the binade and the cell that it belongs to. */

@@ -16,6 +16,9 @@ Builder builder_start(const Layout *layout, uint64_t seed);
 /* Adds a run, giving it its binade, cell and seed. Its first argument lies in one binade. */
 void builder_add_run(Builder *builder, const Run *run);
 
+/* Adds a listed run, and returns its rows for the caller to fill before anything else is added. */
+uint64_t *builder_add_list(Builder *builder, const Box *box, guint count);
+
 /* Lists one input, in the last run if it can go on there. */
 void builder_add_input(Builder *builder, const uint64_t *input);
 

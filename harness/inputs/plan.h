@@ -17,8 +17,9 @@ typedef struct Sampling {
   uint64_t budget; /* 0 for the default */
   uint64_t seed;
   bool search;
-  bool skip_traps; /* leave out the inputs for which problem_traps holds */
-  GArray *listed;  /* of uint64_t[MAX_ARGUMENTS], in any order: exactly these inputs; or NULL */
+  bool cheap_points; /* as on a GPU: a search gains nothing by choosing its inputs one by one */
+  bool skip_traps;   /* leave out the inputs for which problem_traps holds */
+  GArray *listed;    /* of uint64_t[MAX_ARGUMENTS], in any order: exactly these inputs; or NULL */
 } Sampling;
 
 /* Codes from `first` to `last`, in unsigned order, for each argument. */

@@ -19,6 +19,12 @@ static inline uint64_t random_below(Random *random, uint64_t bound) {
   return multiply_high(random_next(random), bound);
 }
 
+/* The same, leaning to the start: a quarter of the time it is in the first sixteenth. */
+static inline uint64_t random_early(Random *random, uint64_t bound) {
+  uint64_t fraction = random_next(random);
+  return multiply_high(multiply_high(fraction, fraction), bound);
+}
+
 /* From `low` to `high`, both included. */
 static inline int random_between(Random *random, int low, int high) {
   return low + (int)random_below(random, (uint64_t)high - (uint64_t)low + 1);

@@ -1,19 +1,27 @@
 /* An evolutionary search. Every trial after the survey has the same number of points, so the worst
  * errors of two trials compare fairly, and a stretch yields candidates in proportion to the
  * thickness of its errors' tail. Each round tries again near the best candidates. The pool shrinks
- * from round to round, which raises the error that it takes to stay in it. */
+ * from round to round, which raises the error that it takes to stay in it. Once it has settled,
+ * colonies breed from it, and the last round enumerates the neighbours of the best. */
 #include "harness/inputs/search.h"
 
+#include "harness/inputs/search_colony.h"
 #include "harness/inputs/search_windows.h"
 
 enum {
   ROUNDS = 32,
-  ROUND_TRIALS = 512, /* at least, and under twice as many, given the budget */
+  SETTLING_ROUNDS = 20,
+  CLOSING_ROUNDS = 2, /* they come after the colonies, and spend what those left */
+  ROUND_TRIALS = 512, /* about so many, given the budget */
+  MOST_TRIALS = 8 * ROUND_TRIALS,
   SHORTEST_TRIAL_LEVEL = 4,
-  FIRST_POOL = 512,
-  LAST_POOL = 16,
+  FIRST_POOL = 768,
+  LAST_POOL = 48,
   FIRST_CROWD = 4,
-  TELLING_RUN = 256, /* a shorter run may go to MPFR only because a tile would not pay */
+  LAST_CROWD = 32,
+  COLONY_DIVISOR = 12, /* a point that is bred takes several times as long as a random one */
+  MOST_COLONIES = 512, /* at a time */
+  TELLING_RUN = 256,   /* a shorter run may go to MPFR only because a tile would not pay */
 };
 
 struct Search {
@@ -21,36 +29,46 @@ struct Search {
   Plan *survey;    /* until it is handed over */
   GArray *binades; /* the survey's */
   Windows *windows;
-  GArray *pool; /* Candidate */
+  GArray *pool;       /* Candidate */
+  Colonies *colonies; /* while some live */
+  uint64_t colonies_due;
   Random random;
   uint64_t budget, spent;
-  int round, trial_level;
+  int round;
 };
+
+static bool can_breed(const Layout *layout) {
+  for (int a = 0; a < layout->arity; a++)
+    if (format_is_float(layout->domains[a].format) && layout->domains[a].format->bits == 64)
+      return true;
+  return false;
+}
 
 Search *search_new(const Problem *problem, const Sampling *sampling, GError **error) {
   g_autoptr(Search) search = g_new0(Search, 1);
   Sampling survey = *sampling;
   survey.search = true;
-  search->layout = layout_new(problem, &survey);
-  search->budget = search->layout->search_budget;
   search->survey = plan_new(problem, &survey, error);
   if (!search->survey)
     return NULL;
+  search->layout = layout_new(problem, &survey);
   search->binades = g_array_ref(search->survey->binades);
   search->pool = g_array_new(FALSE, FALSE, sizeof(Candidate));
   search->random = random_from(~sampling->seed);
   search->spent = search->survey->points;
-  if (search->survey->coverage != COVERAGE_SEARCHED)
-    search->budget = search->spent;
-  search->trial_level =
-      MAX(floor_log2(search->budget / ROUNDS / ROUND_TRIALS | 1), SHORTEST_TRIAL_LEVEL);
-  search->windows = windows_new(search->layout, search->binades, search->trial_level);
+  bool goes_on = search->survey->coverage == COVERAGE_SEARCHED;
+  search->budget = MAX(goes_on ? search->layout->search_budget : 0, search->spent);
+  if (can_breed(search->layout) && !sampling->cheap_points)
+    search->colonies_due = (search->budget - search->spent) / COLONY_DIVISOR / COLONY_POINTS;
+  int level = floor_log2(search->budget / ROUNDS / ROUND_TRIALS | 1);
+  search->windows = windows_new(search->layout, search->binades, MAX(level, SHORTEST_TRIAL_LEVEL));
   return g_steal_pointer(&search);
 }
 
 void search_free(Search *search) {
   if (!search)
     return;
+  g_clear_pointer(&search->colonies, colonies_free);
   g_clear_pointer(&search->windows, windows_free);
   g_clear_pointer(&search->pool, g_array_unref);
   g_clear_pointer(&search->binades, g_array_unref);
@@ -61,33 +79,59 @@ void search_free(Search *search) {
 
 uint64_t search_budget(const Search *search) { return search->budget; }
 
-/* From `first` to `last` in equal ratios as `part` goes from 0 to 1. */
-static guint between(double first, double last, double part) {
-  return (guint)lround(first * pow(last / first, part));
+/* From `first` to `last` in equal ratios, while the search settles. */
+static guint settle(const Search *search, double first, double last) {
+  return (guint)lround(first * pow(last / first, fmin(1, (double)search->round / SETTLING_ROUNDS)));
 }
 
-static Plan *plan_round(Search *search) {
-  double part = (double)search->round / (ROUNDS - 1);
-  pool_select(search->pool, search->layout, between(FIRST_POOL, LAST_POOL, part),
-              between(FIRST_CROWD, LAST_POOL, part));
+static void select_pool(Search *search) {
+  pool_select(search->pool, search->layout, settle(search, FIRST_POOL, LAST_POOL),
+              settle(search, FIRST_CROWD, LAST_CROWD));
+}
+
+static void add_trials(Search *search, Builder *builder) {
+  select_pool(search);
   int rounds_left = ROUNDS - search->round++;
-  uint64_t trials = ((search->budget - search->spent) >> search->trial_level) / rounds_left;
-  trials = MIN(trials, 2 * (uint64_t)ROUND_TRIALS);
-  Builder builder = builder_start(search->layout, random_next(&search->random));
-  g_array_append_vals(builder.plan->binades, search->binades->data, search->binades->len);
-  for (uint64_t i = 0; i < trials; i++) {
-    const Candidate *parent = &g_array_index(search->pool, Candidate, i % search->pool->len);
-    windows_add_trial(search->windows, &builder, parent, rounds_left == 1 && i < search->pool->len);
+  uint64_t left = search->budget - search->spent - search->colonies_due * COLONY_POINTS;
+  uint64_t trial = windows_trial_points(search->windows);
+  uint64_t allowed = MIN(left, MAX(left / rounds_left, trial));
+  guint size = search->pool->len;
+  for (guint i = 0; i < MIN(allowed / trial, MOST_TRIALS); i++) {
+    bool closest = rounds_left == 1 && i < size;
+    /* At first every candidate gets its turn, since the survey's runs differ in length. */
+    uint64_t parent =
+        closest || search->round == 1 ? i % size : random_early(&search->random, size);
+    windows_add_trial(search->windows, builder, &g_array_index(search->pool, Candidate, parent),
+                      closest);
   }
-  search->spent += builder.plan->points;
-  return builder_finish(&builder);
+}
+
+static void add_generation(Search *search, Builder *builder) {
+  if (!search->colonies) {
+    uint64_t waves = (search->colonies_due + MOST_COLONIES - 1) / MOST_COLONIES;
+    guint count = (guint)(search->colonies_due / waves);
+    select_pool(search);
+    search->colonies = colonies_new(search->layout, search->pool, count, &search->random);
+    search->colonies_due -= count;
+  }
+  if (!colonies_breed(search->colonies, builder)) {
+    colonies_harvest(search->colonies, search->pool);
+    g_clear_pointer(&search->colonies, colonies_free);
+  }
 }
 
 Plan *search_next(Search *search) {
   if (search->survey)
     return g_steal_pointer(&search->survey);
   while (search->round < ROUNDS && search->spent < search->budget && search->pool->len > 0) {
-    g_autoptr(Plan) plan = plan_round(search);
+    Builder builder = builder_start(search->layout, random_next(&search->random));
+    g_array_append_vals(builder.plan->binades, search->binades->data, search->binades->len);
+    if (search->round == ROUNDS - CLOSING_ROUNDS && (search->colonies || search->colonies_due > 0))
+      add_generation(search, &builder);
+    else
+      add_trials(search, &builder);
+    g_autoptr(Plan) plan = builder_finish(&builder);
+    search->spent += plan->points;
     if (plan->points > 0)
       return g_steal_pointer(&plan);
   }
@@ -95,13 +139,17 @@ Plan *search_next(Search *search) {
 }
 
 void search_learn(Search *search, const Plan *plan, const RunOutcome *outcomes) {
+  if (search->colonies) {
+    colonies_learn(search->colonies, outcomes);
+    return;
+  }
   for (guint i = 0; i < plan->runs->len; i++) {
     const Run *run = &g_array_index(plan->runs, Run, i);
     if (!outcomes[i].has_worst)
       continue;
-    Candidate candidate = {.rank = outcomes[i].rank,
-                           .slow = outcomes[i].slow && !run->pattern.listed &&
-                                   run->count >= TELLING_RUN};
+    bool telling = !run->pattern.listed && (run->count >= TELLING_RUN ||
+                                            (search->round > 0 && run->count == SLOW_TRIAL_POINTS));
+    Candidate candidate = {.rank = outcomes[i].rank, .slow = outcomes[i].slow && telling};
     memcpy(candidate.input, outcomes[i].worst_input, sizeof candidate.input);
     for (int a = 0; a < search->layout->arity; a++)
       candidate.levels[a] = floor_log2(span_size(box_side(&run->box, a)));

@@ -13,7 +13,7 @@ typedef struct Candidate {
 } Candidate;
 
 /* Sorts a GArray of Candidate, worst error first, and keeps at most `size` of them: each input
- * once, and no more than `crowd` in one cell of one binade. */
+ * once, and no more than `crowd` in one cell of the plot. */
 void pool_select(GArray *pool, const Layout *layout, guint size, guint crowd);
 
 #endif

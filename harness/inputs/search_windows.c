@@ -9,7 +9,9 @@
 enum {
   FULL_DIVISOR = 8,
   ATTEMPTS = 12,
-  SLOW_LEVEL = 4,     /* a trial that MPFR must judge has 16 points */
+  KEEP_PERCENT = 60,
+  WIDEN_PERCENT = 25,
+  STEP_PERCENT = 15,
   LINE_WIDENING = 12, /* a line has up to 2^12 codes for each point */
 };
 
@@ -44,6 +46,10 @@ void windows_free(Windows *windows) {
   g_free(windows);
 }
 
+uint64_t windows_trial_points(const Windows *windows) {
+  return (uint64_t)1 << windows->trial_level;
+}
+
 /* The level at which a window is the whole binade of an argument. */
 static int top_level(const Layout *layout, const uint64_t *input, int argument) {
   Span binade = domain_window(&layout->domains[argument], input[argument], 63);
@@ -62,9 +68,9 @@ static Box window_box(const Layout *layout, const Window *window) {
  * such as the rounding error of a leading term. */
 static int vary_level(Random *random, int level, int top) {
   int kind = (int)random_below(random, 100);
-  if (kind < 60)
+  if (kind < KEEP_PERCENT)
     level += random_between(random, -2, 1);
-  else if (kind < 80)
+  else if (kind < KEEP_PERCENT + WIDEN_PERCENT)
     level = random_between(random, MIN(level, top), top);
   else
     level = random_between(random, MIN(level, top / 2), level);
@@ -109,7 +115,7 @@ static Window choose_window(const Windows *windows, Random *random, const Candid
   memcpy(window.input, parent->input, sizeof window.input);
   for (int a = 0; a < layout->arity; a++)
     window.levels[a] = vary_level(random, parent->levels[a], top_level(layout, window.input, a));
-  if (random_below(random, 100) < 15)
+  if (random_below(random, 100) < STEP_PERCENT)
     step_aside(windows, random, &window);
   return window;
 }
@@ -168,7 +174,7 @@ void windows_add_trial(Windows *windows, Builder *builder, const Candidate *pare
     Box box = window_box(layout, &window);
     bool slow = layout_is_slow(layout, &box) && !narrow_to_line(windows, &builder->random, &window);
     if (slow || parent->slow)
-      level = MIN(level, SLOW_LEVEL);
+      level = MIN(level, SLOW_TRIAL_LEVEL);
     if ((!closest && try_window(windows, builder, &window, level)) ||
         try_block(windows, builder, window, level))
       return;
