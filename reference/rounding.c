@@ -81,3 +81,9 @@ Due digits_due(const Digits *digits, const Format *format) {
   Rounding outward = digits->negative ? ROUND_DOWN : ROUND_UP;
   return round_magnitude(digits, format, outward) > format->largest ? DUE_OVER : DUE_IN_RANGE;
 }
+
+Rank digits_rank(const Digits *error, long ulp_exponent) {
+  long octave = MAX(error->exponent - ulp_exponent - 3, 0);
+  return (Rank)octave * RANKS_PER_OCTAVE +
+         count_units(error, ulp_exponent + octave - 20, error->negative ? ROUND_DOWN : ROUND_UP);
+}

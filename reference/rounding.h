@@ -27,4 +27,7 @@ Due digits_due(const Digits *digits, const Format *format);
 /* log2 of the value's unit in the last place. */
 long digits_ulp_exponent(const Digits *digits, const Format *format);
 
+/* The rank of an error of this magnitude. */
+Rank digits_rank(const Digits *error, long ulp_exponent);
+
 #endif
