@@ -1,0 +1,85 @@
+/* Every build of the host judge gives the same figures, and the quick judge counts as the careful
+ * one does. */
+#include "kernels/cpu/host_judge.h"
+#include "reference/tiles/quick_choice.h"
+#include "tests/support/rows.h"
+
+typedef struct Heard {
+  Tally tally;
+  Contender contenders[2];
+  uint64_t histogram[HISTOGRAM_BINS];
+} Heard;
+
+static Heard hear(const HostJudge *judge, Hearing hearing, bool quick) {
+  static CloseCall close[HOST_BLOCK_POINTS];
+  Heard heard = {0};
+  Block block = *hearing.block;
+  block.quick = quick;
+  hearing.block = &block;
+  hearing.keep = 1;
+  hearing.tally = &heard.tally;
+  hearing.contenders = heard.contenders;
+  hearing.histogram = heard.histogram;
+  hearing.close = close;
+  judge->judge(&hearing);
+  return heard;
+}
+
+static void compare_judges(Hearing hearing) {
+  Heard quick = hear(host_judges()[0], hearing, true);
+  Heard careful = hear(host_judges()[0], hearing, false);
+  for (const HostJudge *const *judge = host_judges() + 1; *judge; judge++) {
+    Heard other = hear(*judge, hearing, true);
+    assert_memory_equal(&other, &quick, sizeof other);
+    other = hear(*judge, hearing, false);
+    assert_memory_equal(&other, &careful, sizeof other);
+  }
+  assert_int_equal(quick.tally.fingerprint, careful.tally.fingerprint);
+  if (quick.tally.close_calls || careful.tally.close_calls)
+    return;
+  assert_int_equal(quick.tally.misrounded, careful.tally.misrounded);
+  assert_int_equal(quick.tally.steps, careful.tally.steps);
+  assert_memory_equal(quick.tally.mismatches, careful.tally.mismatches, sizeof quick.tally.mismatches);
+  assert_true(key_rank(quick.tally.ceiling) >= careful.contenders[0].least);
+}
+
+static void judges_agree_on_seeded_blocks(void **state) {
+  (void)state;
+  const struct {
+    const char *name;
+    double (*compute)(double);
+  } functions[] = {{"exp", exp}, {"log", log}, {"cos", cos}, {"tan", tan}, {"atan", atan}, {"erf", erf}};
+  g_autoptr(GRand) random = g_rand_new_with_seed(7);
+  g_autofree Brief *brief = g_new0(Brief, 1);
+  static uint32_t outputs[HOST_BLOCK_POINTS];
+  bool seen[QUICK_TANGENT + 1] = {false};
+  for (int trial = 0; trial < 600; trial++) {
+    size_t f = trial % G_N_ELEMENTS(functions);
+    ProblemSpec spec = {.function = functions[f].name, .rounding = (Rounding)(trial / 6 % 5)};
+    g_autoptr(Problem) problem = problem_in("f32", spec);
+    brief->measure = problem->measure;
+    uint32_t first = g_rand_int(random) & ~(HOST_BLOCK_POINTS - 1U);
+    if (trial % 4 < 2)
+      first = (first & 0x87ffffff) + 0x3b000000;
+    Stretch stretch = {problem, 0, {0}, first & ~0x3ffffU, first | 0x3ffff};
+    Tile tile;
+    if (tile_fit(&stretch, EFFORT_POLYNOMIAL, &tile) != 0)
+      continue;
+    quick_choose(&stretch, &tile);
+    seen[tile.quick] = true;
+    uint32_t noise = (uint32_t[]){1, 3, 40, 1 << 25, UINT32_MAX}[g_rand_int_range(random, 0, 5)];
+    Block block = {.count = HOST_BLOCK_POINTS - (uint32_t)g_rand_int_range(random, 0, 300)};
+    for (uint32_t i = 0; i < block.count; i++)
+      outputs[i] = float_bits((float)functions[f].compute(bits_float(first + i))) + g_rand_int(random) % noise - noise / 2;
+    Pattern pattern = {.axes[0] = {.first = first, .stride = 1, .wrap = UINT64_MAX}};
+    if (tile.quick != QUICK_NONE)
+      compare_judges((Hearing){.brief = brief, .pattern = &pattern, .tile = &tile, .block = &block, .outputs = outputs});
+  }
+  for (int quick = QUICK_NAN; quick <= QUICK_TANGENT; quick++)
+    assert_true(seen[quick]);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(judges_agree_on_seeded_blocks)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
