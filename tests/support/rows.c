@@ -134,3 +134,8 @@ bool screens_agree(const char *label, SweepRequest request) {
   figures_clear(&plain);
   return agree;
 }
+
+int test_depth(void) {
+  const char *text = g_getenv("ULPSCOPE_TEST_DEPTH");
+  return text ? (int)g_ascii_strtoll(text, NULL, 10) : 1;
+}

@@ -35,4 +35,7 @@ bool same_figures(const char *label, const Figures *a, const Figures *b);
 /* Whether the request gives the same figures with its screens as with MPFR alone. */
 bool screens_agree(const char *label, SweepRequest request);
 
+/* ULPSCOPE_TEST_DEPTH, or 1: how many times the usual number of seeded trials to run. */
+int test_depth(void);
+
 #endif

@@ -39,7 +39,8 @@ static void compare_judges(Hearing hearing) {
     return;
   assert_int_equal(quick.tally.misrounded, careful.tally.misrounded);
   assert_int_equal(quick.tally.steps, careful.tally.steps);
-  assert_memory_equal(quick.tally.mismatches, careful.tally.mismatches, sizeof quick.tally.mismatches);
+  assert_memory_equal(quick.tally.mismatches, careful.tally.mismatches,
+                      sizeof quick.tally.mismatches);
   assert_true(key_rank(quick.tally.ceiling) >= careful.contenders[0].least);
 }
 
@@ -48,7 +49,8 @@ static void judges_agree_on_seeded_blocks(void **state) {
   const struct {
     const char *name;
     double (*compute)(double);
-  } functions[] = {{"exp", exp}, {"log", log}, {"cos", cos}, {"tan", tan}, {"atan", atan}, {"erf", erf}};
+  } functions[] = {{"exp", exp}, {"log", log},   {"cos", cos},
+                   {"tan", tan}, {"atan", atan}, {"erf", erf}};
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   g_autofree Brief *brief = g_new0(Brief, 1);
   static uint32_t outputs[HOST_BLOCK_POINTS];
@@ -70,10 +72,12 @@ static void judges_agree_on_seeded_blocks(void **state) {
     uint32_t noise = (uint32_t[]){1, 3, 40, 1 << 25, UINT32_MAX}[g_rand_int_range(random, 0, 5)];
     Block block = {.count = HOST_BLOCK_POINTS - (uint32_t)g_rand_int_range(random, 0, 300)};
     for (uint32_t i = 0; i < block.count; i++)
-      outputs[i] = float_bits((float)functions[f].compute(bits_float(first + i))) + g_rand_int(random) % noise - noise / 2;
+      outputs[i] = float_bits((float)functions[f].compute(bits_float(first + i))) +
+                   g_rand_int(random) % noise - noise / 2;
     Pattern pattern = {.axes[0] = {.first = first, .stride = 1, .wrap = UINT64_MAX}};
     if (tile.quick != QUICK_NONE)
-      compare_judges((Hearing){.brief = brief, .pattern = &pattern, .tile = &tile, .block = &block, .outputs = outputs});
+      compare_judges((Hearing){
+          .brief = brief, .pattern = &pattern, .tile = &tile, .block = &block, .outputs = outputs});
   }
   for (int quick = QUICK_NAN; quick <= QUICK_TANGENT; quick++)
     assert_true(seen[quick]);

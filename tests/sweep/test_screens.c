@@ -41,11 +41,6 @@ static const Known functions[] = {
     {"trunc", trunc, {1, -1, -0x1p23, 100}},
 };
 
-static int depth(void) {
-  const char *text = g_getenv("ULPSCOPE_TEST_DEPTH");
-  return text ? (int)g_ascii_strtoll(text, NULL, 10) : 1;
-}
-
 /* Ways to be wrong that have fooled harnesses, or that fill a sweep with ties. */
 typedef enum Flaw {
   FLAW_NONE,
@@ -145,7 +140,7 @@ static void binary32_at_edges_and_seeded_places(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(32);
   int disagreements = 0;
-  for (int round = 0; round < 8 * depth(); round++)
+  for (int round = 0; round < 8 * test_depth(); round++)
     for (size_t f = 0; f < G_N_ELEMENTS(functions); f++) {
       Trial trial = draw(random, &functions[f], "f32", 149);
       trial.reach = 1100;
@@ -161,7 +156,7 @@ static void binary64_over_wide_and_narrow_ranges(void **state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(64);
   const double edges[] = {709.78, -708.39, -745.13, 1024, 27.2, 1, -1, M_PI};
   int disagreements = 0;
-  for (int round = 0; round < 4 * depth(); round++)
+  for (int round = 0; round < 4 * test_depth(); round++)
     for (size_t f = 0; f < G_N_ELEMENTS(functions); f++) {
       Trial trial = draw(random, &functions[f], "f64", 1074);
       trial.reach = (uint64_t)1 << g_rand_int_range(random, 8, 52);
@@ -178,7 +173,7 @@ static void samples_of_every_binade(void **state) {
   g_autoptr(GRand) random = g_rand_new_with_seed(16);
   const char *const dtypes[] = {"f16", "bf16", "f32", "e4m3", "e5m2", "tf32"};
   int disagreements = 0;
-  for (int round = 0; round < depth(); round++)
+  for (int round = 0; round < test_depth(); round++)
     for (size_t f = 0; f < G_N_ELEMENTS(functions); f++) {
       Trial trial = draw(random, &functions[f], dtypes[(f + round) % G_N_ELEMENTS(dtypes)], 1);
       trial.centre = NAN;
