@@ -160,7 +160,8 @@ bool twin_find(const Problem *problem, Twin *twin) {
     return script_compile(problem, wide, &twin->script);
   }
   twin->route = route_of(twin, measure);
-  if (wide && twin->operation >= FIRST_NARROW)
+  /* In binary64, tiles are quicker than exp and the logarithms here. */
+  if (wide && twin->operation >= (format_is_float(&measure->output) ? OPERATION_EXP : FIRST_NARROW))
     return false;
   /* A neighbour is one in the output's format. */
   if (twin->route == ROUTE_CODES && twin->operation != OPERATION_CAST &&
