@@ -22,7 +22,7 @@ SHARED Estimate estimate_add(double a, double b, Rounding rounding) {
   return ball_negate_if(estimate_sum(down ? -a : a, down ? -b : b), down);
 }
 
-SHARED_WHOLE Ball long_fma(double a, double b, double c, bool down) {
+SHARED_APART Ball long_fma(double a, double b, double c, bool down) {
   Ball product = ball_product(ball_of(down ? -a : a), ball_of(b));
   return ball_negate_if(ball_sum(product, ball_of(down ? -c : c)), down);
 }

@@ -13,14 +13,10 @@
 #include "kernels/estimate.h"
 #include "kernels/pair.h"
 
-/* One copy serves all callers on a device, which keeps the judge small and quick to compile. On
- * the host, passing a ball costs more than adding two, so SHARED_WHOLE code inlines all it calls.
- */
+/* One copy serves all callers on a device, which keeps the judge small and quick to compile. */
 #ifdef __CUDACC__
 #define SHARED_APART static __host__ __device__ __noinline__
-#define SHARED_WHOLE SHARED_APART
 #else
-#define SHARED_WHOLE static __attribute__((flatten, noinline, unused))
 #define SHARED_APART static inline
 #endif
 

@@ -6,7 +6,7 @@
 
 /* The Euclidean length. The largest component is kept apart from the squares of the others, so
  * that a length next to it has an accurate residual. */
-SHARED_WHOLE Ball vector_length(const double *components, int count) {
+SHARED_APART Ball vector_length(const double *components, int count) {
   double largest = 0;
   Ball others = ball_of(0);
   bool any_nan = false;
@@ -30,7 +30,7 @@ SHARED_WHOLE Ball vector_length(const double *components, int count) {
 }
 
 /* atan2(y, x), in radians or in half turns. */
-SHARED_WHOLE Ball vector_angle(const Tables *tables, double y, double x, bool half_turns) {
+SHARED_APART Ball vector_angle(const Tables *tables, double y, double x, bool half_turns) {
   if (is_nan(x) || is_nan(y))
     return ball_nan();
   /* The angle is a number of half turns and the arctangent of a fraction, added or taken away. */

@@ -88,7 +88,7 @@ SHARED bool ball_is_whole(Ball a, bool *odd) {
 }
 
 /* pow and pown. The exponent has no bound, but may need its low part. */
-SHARED_WHOLE Ball power(const Tables *tables, double x, Ball y) {
+SHARED_APART Ball power(const Tables *tables, double x, Ball y) {
   if (x == 1 || ball_class(y) == 0)
     return ball_of(1);
   if (is_nan(x) || y.kind == ESTIMATE_NAN)
@@ -161,7 +161,7 @@ SHARED_APART Ball compound(const Tables *tables, double x, Ball n) {
 }
 
 /* log(exp(x) + exp(y)). */
-SHARED_WHOLE Ball log_of_exponentials(const Tables *tables, double x, double y) {
+SHARED_APART Ball log_of_exponentials(const Tables *tables, double x, double y) {
   if (is_nan(x) || is_nan(y))
     return ball_nan();
   double larger = x > y ? x : y;

@@ -6,7 +6,7 @@
 #define ULPSCOPE_QUICK_H
 
 #include "kernels/twins/exact.h"
-#include "kernels/twins/powers.h"
+#include "kernels/twins/transcendental.h"
 
 SHARED Estimate anchored(double anchor, double residual, double bound) {
   Pair sum = exact_sum(anchor, residual);
@@ -16,9 +16,9 @@ SHARED Estimate anchored(double anchor, double residual, double bound) {
 /* Whether the significand ends within so many bits after the leading one. */
 SHARED bool is_short(double x, int bits) { return double_bits(x) << (12 + bits) == 0; }
 
-SHARED_WHOLE Ball quick_wide_power(const Tables *tables, double x, double y) {
+SHARED_APART Ball quick_wide_power(const Tables *tables, double x, double y) {
   if (x < 0x1p-1000 || x > 0x1p1000 || fabs(y) < 0x1p-70 || fabs(y) > 0x1p67)
-    return power_of_size(tables, x, ball_of(y));
+    return ball_unknown();
   Pair t = pair_multiply(pair_log(tables, pair_of(x, 0), 0), pair_of(y, 0));
   return ball_exp(tables, estimate_finite(t.high, t.low, fabs(t.high) * 0x1p-81));
 }

@@ -88,8 +88,7 @@ SHARED Estimate estimate_by_codes(const Twin *twin, const Measure *measure, cons
   return neighbour(format, codes[0], target);
 }
 
-SHARED_APART Estimate estimate_by_balls(const Twin *twin, const Measure *measure,
-                                        const uint64_t *codes) {
+SHARED_APART Estimate run_balls(const Twin *twin, const Measure *measure, const uint64_t *codes) {
   Operands operands;
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     operands.balls[a] =
@@ -99,6 +98,19 @@ SHARED_APART Estimate estimate_by_balls(const Twin *twin, const Measure *measure
                    : ball_call(twin->operation, measure->rounding, twin_tables(twin), &operands);
   return twin_result(twin, measure, value);
 }
+
+/* Balls take long to compile, so all host code shares two copies of run_balls: for processors with
+ * a fused multiply-add and without. They give the same bits. */
+#ifdef __CUDACC__
+#define ESTIMATE_BY_BALLS run_balls
+#else
+#ifdef __FMA__
+#define ESTIMATE_BY_BALLS estimate_by_balls_fused
+#else
+#define ESTIMATE_BY_BALLS estimate_by_balls_plain
+#endif
+Estimate ESTIMATE_BY_BALLS(const Twin *twin, const Measure *measure, const uint64_t *codes);
+#endif
 
 /* `input` holds MAX_ARGUMENTS codes. The floating-point mode must be the default. This is inlined,
  * since to pass an estimate through memory takes longer than most exact operations do. */
@@ -122,7 +134,7 @@ SHARED Estimate twin_estimate(const Twin *twin, const Measure *measure, const ui
     if (estimate.kind != ESTIMATE_UNKNOWN)
       return estimate;
   }
-  return estimate_by_balls(twin, measure, input);
+  return ESTIMATE_BY_BALLS(twin, measure, input);
 }
 
 #endif
