@@ -13,11 +13,11 @@
 #include "kernels/estimate.h"
 #include "kernels/pair.h"
 
-/* One copy serves all callers on a device, which keeps the judge small and quick to compile. */
+/* One copy serves all callers, which keeps the judge small and quick to compile. */
 #ifdef __CUDACC__
 #define SHARED_APART static __host__ __device__ __noinline__
 #else
-#define SHARED_APART static inline
+#define SHARED_APART static __attribute__((noinline, unused))
 #endif
 
 typedef Estimate Ball;

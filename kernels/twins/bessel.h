@@ -154,8 +154,11 @@ SHARED_APART Ball bessel(double order, double x, bool second_kind) {
     return ball_unknown();
   if (is_nan(x) || (second_kind && x < 0))
     return ball_nan();
-  if (!is_finite(x))
-    return ball_of(0);
+  if (!is_finite(x)) {
+    Ball limit = ball_of(0);
+    limit.any_zero_sign = true;
+    return limit;
+  }
   Ball value = x != 0 ? bessel_of_positive(fabs(order), fabs(x), second_kind)
                       : ball_of(second_kind ? -INFINITY : (double)(order == 0));
   return ball_negate_if(value, is_odd(order) && (order < 0) != (!second_kind && is_negative(x)));

@@ -36,8 +36,6 @@ SHARED Estimate wrapped(const Format *format, uint64_t bits) {
 /* `beyond` says that the size has wrapped past 64 bits. */
 SHARED Estimate fitted(const Format *format, CastPolicy policy, uint64_t size, bool negative,
                        bool beyond) {
-  if (format->kind == FORMAT_BOOL)
-    return estimate_of_code(size != 0 || beyond);
   uint64_t limit = negative ? format->sign : format->largest;
   if ((!beyond && size <= limit) || policy == CAST_WRAP)
     return wrapped(format, negated_if(size, negative));
@@ -84,6 +82,9 @@ SHARED_APART Estimate truncated_ball(const Format *format, CastPolicy policy, Ba
 SHARED Estimate truncated(const Format *format, CastPolicy policy, Estimate value) {
   if (!ball_is_known(value))
     return value;
+  if (format->kind == FORMAT_BOOL)
+    return value.kind == ESTIMATE_NAN ? estimate_unspecified()
+                                      : estimate_of_code(ball_class(value) != 0);
   if (value.kind == ESTIMATE_NAN)
     return policy == CAST_UNSPECIFIED ? estimate_unspecified() : estimate_of_code(0);
   if (value.kind == ESTIMATE_INFINITE)

@@ -23,6 +23,7 @@ typedef struct Twin {
   Operation operation;
   bool exact; /* as good as any tile and as cheap, so no tile need be fitted */
   bool wide;  /* the tables are filled, and the output needs them */
+  bool wraps_in_common; /* integer results do, on their way to the output format */
   Route route;
   ShiftPolicy shifts;
   CastPolicy casts;
@@ -75,7 +76,11 @@ SHARED Estimate estimate_by_integers(const Twin *twin, const Measure *measure,
                                      integer_of_code(operand_format(twin, measure, 0), codes[0]),
                                      integer_of_code(operand_format(twin, measure, 1), codes[1]),
                                      integer_of_code(operand_format(twin, measure, 2), codes[2]));
-  return value.kind == ESTIMATE_INTEGER ? wrapped(&measure->output, value.code) : value;
+  if (value.kind != ESTIMATE_INTEGER)
+    return value;
+  if (twin->wraps_in_common)
+    value.code = integer_of_code(&twin->common, wrapped(&twin->common, value.code).code).bits;
+  return wrapped(&measure->output, value.code);
 }
 
 SHARED Estimate estimate_by_codes(const Twin *twin, const Measure *measure, const uint64_t *codes) {

@@ -53,14 +53,14 @@ static bool format_holds(const Format *to, const Format *from) {
          from->emin - from->precision >= to->emin - to->precision;
 }
 
-/* The arguments that promotion can change. Those that the function fixes as integers stay. */
+/* The arguments that promotion can change. Counts, orders and exponents stay. */
 static unsigned arguments_to_promote(const Problem *problem) {
   FunctionInfo info = {.arguments = "xxxx"};
   if (!problem->promoted || (problem->operation && !catalogue_find(problem->function, &info, NULL)))
     return 0;
   unsigned arguments = 0;
   for (int a = 0; a < problem->measure.arity; a++)
-    if (info.arguments[a] == 'x' && !format_holds(problem->promoted, &problem->measure.inputs[a]))
+    if (info.arguments[a] == 'x' && !(problem->counts && a == 1) && !format_holds(problem->promoted, &problem->measure.inputs[a]))
       arguments |= 1U << a;
   return arguments;
 }
@@ -129,9 +129,9 @@ static bool script_compile(const Problem *problem, bool wide, Script *script) {
 }
 
 static Route route_of(const Twin *twin, const Measure *measure) {
-  bool integers = !format_is_float(&measure->output);
+  bool integers = !format_is_float(&measure->output) && !format_is_float(&twin->common);
   bool doubles = true;
-  bool narrow = !integers && measure->output.bits <= 32;
+  bool narrow = format_is_float(&measure->output) && measure->output.bits <= 32;
   for (int a = 0; a < measure->arity; a++) {
     const Format *format = operand_format(twin, measure, a);
     integers &= !format_is_float(format);
@@ -153,6 +153,7 @@ bool twin_find(const Problem *problem, Twin *twin) {
   twin->shifts = problem->shifts;
   twin->casts = problem->casts;
   twin->promotes = arguments_to_promote(problem);
+  twin->wraps_in_common = problem->promoted != NULL;
   twin->common = problem->promoted ? *problem->promoted : measure->inputs[0];
   bool wide = measure->output.bits > 32;
   if (!operation_named(problem->operation, &twin->operation)) {
@@ -162,6 +163,10 @@ bool twin_find(const Problem *problem, Twin *twin) {
   twin->route = route_of(twin, measure);
   /* In binary64, tiles are quicker than exp and the logarithms here. */
   if (wide && twin->operation >= (format_is_float(&measure->output) ? OPERATION_EXP : FIRST_NARROW))
+    return false;
+  /* Whether a result is zero does not show in its low 64 bits. */
+  if (twin->route == ROUTE_INTEGERS && measure->output.kind == FORMAT_BOOL &&
+      twin->common.kind != FORMAT_BOOL)
     return false;
   /* A neighbour is one in the output's format. */
   if (twin->route == ROUTE_CODES && twin->operation != OPERATION_CAST &&

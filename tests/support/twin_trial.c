@@ -142,6 +142,12 @@ static void batch_clear(Batch *batch) {
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
 
+/* MPFR's time and memory grow with a Bessel function's order. */
+static bool is_beyond_mpfr(const Problem *problem, const uint64_t *input) {
+  return (g_str_equal(problem->function, "jn") || g_str_equal(problem->function, "yn")) &&
+         fabs(format_value(&problem->measure.inputs[0], input[0])) > 1100;
+}
+
 static size_t count_wrong(const TwinTrial *trial, const Problem *problem, const Twin *twin) {
   g_auto(Batch) batch = batch_new(trial, problem, twin, trial->points, FLAVOUR_COUNT);
   bool is_real = format_is_float(&problem->measure.output);
@@ -149,7 +155,7 @@ static size_t count_wrong(const TwinTrial *trial, const Problem *problem, const 
   for (size_t i = 0; i < trial->points; i++) {
     const uint64_t *input = batch.inputs[i];
     const Estimate *estimate = &batch.estimates[i];
-    if (estimate->kind == ESTIMATE_UNKNOWN)
+    if (estimate->kind == ESTIMATE_UNKNOWN || is_beyond_mpfr(problem, input))
       continue;
     /* The whole measure costs as much again, so real results get it one time in four. */
     bool right = (!is_real || holds_value(problem, input, estimate)) &&
