@@ -67,33 +67,37 @@ static void enclose_by_recurrence(Enclosure *value, unsigned long n, mpfr_srcptr
   enclosure_set_within(value, &centre, largest);
 }
 
-static void enclose_any_order(Enclosure *value, mpfr_srcptr const *x, bool second_kind) {
-  long signed_order = mpfr_get_si(x[0], MPFR_RNDZ);
-  unsigned long order =
-      signed_order < 0 ? -(unsigned long)signed_order : (unsigned long)signed_order;
+/* For an order and an argument that are not negative. MPFR 4.2 gets only such: given a negative
+ * one it may drop its expansion for large x and run out of memory. */
+static void enclose_positive(Enclosure *value, long order, mpfr_srcptr x, bool second_kind) {
   double n = (double)order;
-  int (*direct)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t) = second_kind ? mpfr_yn : mpfr_jn;
-  MPFR_DECL_INIT(magnitude, mpfr_get_prec(x[1]));
-  mpfr_abs(magnitude, x[1], MPFR_RNDN);
-  bool asymptotic = mpfr_cmp_d(magnitude, 2 * n * n + (double)enclosure_precision(value)) > 0;
-  if (order < 2 || !mpfr_regular_p(x[1]) || (second_kind && mpfr_signbit(x[1])) || asymptotic) {
-    enclosure_settle(value, direct(value->low, signed_order, x[1], MPFR_RNDN));
-    value->any_zero_sign = mpfr_inf_p(x[1]);
+  bool recurs = second_kind || mpfr_cmp_d(x, n) > 0;
+  bool in_reach = order <= (recurs ? HIGHEST_RECURRENCE_ORDER : HIGHEST_SERIES_ORDER);
+  bool asymptotic = mpfr_cmp_d(x, 2 * n * n + (double)enclosure_precision(value)) > 0;
+  bool plain = order < 2 || !mpfr_regular_p(x) || (asymptotic && order <= INT_MAX);
+  if (!plain && enclose_extreme(value, n, x, second_kind))
+    return;
+  if (plain || (in_reach && !recurs))
+    enclosure_settle(value, (second_kind ? mpfr_yn : mpfr_jn)(value->low, order, x, MPFR_RNDN));
+  else if (in_reach)
+    enclose_by_recurrence(value, order, x, second_kind);
+  else
+    value->kind = ENCLOSURE_UNKNOWN;
+}
+
+static void enclose_any_order(Enclosure *value, mpfr_srcptr const *x, bool second_kind) {
+  long order = mpfr_get_si(x[0], MPFR_RNDZ);
+  if (second_kind && !mpfr_nan_p(x[1]) && mpfr_sgn(x[1]) < 0) {
+    enclosure_set_double(value, NAN);
     return;
   }
-  if (!enclose_extreme(value, n, magnitude, second_kind)) {
-    bool recurs = second_kind || mpfr_cmp_d(magnitude, n) > 0;
-    if (order > (recurs ? HIGHEST_RECURRENCE_ORDER : HIGHEST_SERIES_ORDER)) {
-      value->kind = ENCLOSURE_UNKNOWN;
-      return;
-    }
-    if (recurs)
-      enclose_by_recurrence(value, order, magnitude, second_kind);
-    else
-      enclosure_settle(value, mpfr_jn(value->low, (long)order, magnitude, MPFR_RNDN));
-  }
-  if (order % 2 == 1 && (signed_order < 0) != (bool)mpfr_signbit(x[1]))
+  MPFR_DECL_INIT(magnitude, mpfr_get_prec(x[1]));
+  mpfr_abs(magnitude, x[1], MPFR_RNDN);
+  enclose_positive(value, labs(MAX(order, -LONG_MAX)), magnitude, second_kind);
+  bool mirrored = !second_kind && mpfr_signbit(x[1]);
+  if (order % 2 != 0 && (order < 0) != mirrored)
     enclosure_negate(value);
+  value->any_zero_sign = mpfr_inf_p(x[1]);
 }
 
 static void enclose_jn(Enclosure *value, mpfr_srcptr const *x) {
