@@ -9,8 +9,8 @@
 #define CSV_WORST_HEADER "worst_x,worst_y,worst_z,worst_w,got,expected,"
 #define CSV_RESULT_HEADER                                                                          \
   CSV_CASE_HEADER                                                                                  \
-      "coverage,points,max_ulp,max_steps,misrounded,special_mismatches," CSV_WORST_HEADER          \
-      "fingerprint,verdict,seconds,variant,out_dtype,ns_per_element,"
+  "coverage,points,max_ulp,max_steps,misrounded,special_mismatches," CSV_WORST_HEADER              \
+  "fingerprint,verdict,seconds,variant,out_dtype,ns_per_element,"
 #define CSV_TABLE_HEADER "label,offset,x,y,z,w,got,expected,outcome,ulp,steps"
 
 void csv_field(GString *out, const char *text);

@@ -1,7 +1,7 @@
 #include "harness/results/output.h"
 
-/* Fewer parts than the first are done before threads would start. The second bounds memory. */
-enum { PARALLEL_PARTS = 8, BATCH = 512 };
+/* Parts are gathered so many at a time, which bounds the memory beside the whole text. */
+enum { BATCH = 128 };
 
 void output_each(GString *out, size_t count, PartWriter *write, const void *context) {
   GString *parts[BATCH];

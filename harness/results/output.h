@@ -4,6 +4,9 @@
 
 #include "reference/error.h"
 
+/* Fewer parts than this are done before threads would have started. */
+enum { PARALLEL_PARTS = 8 };
+
 typedef void PartWriter(GString *out, size_t index, const void *context);
 
 /* Appends parts 0 to count - 1 in order, though several threads write them. */

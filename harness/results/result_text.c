@@ -1,18 +1,44 @@
 #include "harness/results/result_text.h"
 
+#include "harness/results/quick_decimal.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 static const char argument_names[] = "xyzw";
 
+/* Writes an error's leading digits, rounded up, and returns how many lie before the point. */
+static long rank_figures(Rank rank, int digits, char *figures) {
+  if (rank >= RANKS_PER_OCTAVE) {
+    MPFR_DECL_INIT(ulps, 64);
+    mpfr_set_ld(ulps, rank_ulps(rank), MPFR_RNDU);
+    mpfr_exp_t whole;
+    mpfr_get_str(figures, &whole, 10, digits, ulps, MPFR_RNDU);
+    return whole;
+  }
+  /* Nearly all errors are under 8 ULP, where integers do the same sooner. */
+  uint64_t least = RANKS_PER_ULP;
+  for (int i = 1; i < digits; i++)
+    least *= 10;
+  long whole = digits;
+  for (; rank < least; rank *= 10)
+    whole--;
+  uint64_t kept = (rank + RANKS_PER_ULP - 1) / RANKS_PER_ULP;
+  if (kept * RANKS_PER_ULP == 10 * least) {
+    kept /= 10;
+    whole++;
+  }
+  figures[digits] = 0;
+  for (; digits > 0; kept /= 10)
+    figures[--digits] = (char)('0' + kept % 10);
+  return whole;
+}
+
 ValueText rank_text(Rank rank, int digits) {
   if (rank == 0)
     return (ValueText){"0"};
-  MPFR_DECL_INIT(ulps, 64);
-  mpfr_set_ld(ulps, rank_ulps(rank), MPFR_RNDU);
-  char figures[20];
-  mpfr_exp_t whole;
-  mpfr_get_str(figures, &whole, 10, digits, ulps, MPFR_RNDU);
+  char figures[16] = "";
+  long whole = rank_figures(rank, digits, figures);
   ValueText out = {""};
   if (whole > digits) {
     snprintf(out.text, sizeof out.text, "%c.%se+%02d", figures[0], figures + 1, (int)whole - 1);
@@ -41,7 +67,12 @@ ValueText count_text(uint64_t count) {
 }
 
 ValueText value_text(const Format *format, uint64_t code) {
-  return format->bits ? format_decimal(format, code & format_mask(format)) : (ValueText){"?"};
+  if (!format->bits)
+    return (ValueText){"?"};
+  code &= format_mask(format);
+  ValueText out;
+  bool quick = format_is_float(format) && quick_decimal(format_value(format, code), &out);
+  return quick ? out : format_decimal(format, code);
 }
 
 char *input_text(const Measure *measure, const uint64_t *input) {
@@ -151,6 +182,8 @@ static char *command_finish(GString *command, GStrv words) {
 }
 
 char *result_replay(const Result *result, const uint64_t *input) {
+  if (!result->replay_options)
+    return NULL;
   GString *command = g_string_new("ulpscope eval");
   command_append(command, or_empty(result->function));
   for (int a = 0; a < result->measure.arity; a++) {

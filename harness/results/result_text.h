@@ -16,8 +16,8 @@ static inline const Point *result_worst(const Result *result) {
   return result->swept && result->figures.worst_count > 0 ? &result->figures.worst[0] : NULL;
 }
 
-/* An error in ULP, rounded up to at most 17 significant digits, so that it never reads as within a
- * limit that it breaks. */
+/* An error in ULP, rounded up to from 2 to 12 significant digits, so that it never reads as within
+ * a limit that it breaks. */
 ValueText rank_text(Rank rank, int digits);
 
 /* A count with commas between its thousands. */
@@ -47,7 +47,8 @@ char *result_title(const Result *result);
 /* Appends a space and a word that a shell reads back as it is. The result is printable UTF-8. */
 void command_append(GString *command, const char *word);
 
-/* The command that evaluates one input again, and the one that repeats the case (or NULL). */
+/* The command that evaluates one input again, and the one that repeats the case. NULL for a
+ * subject that the command line cannot reach, such as a callback. */
 char *result_replay(const Result *result, const uint64_t *input);
 char *result_rerun(const Result *result);
 

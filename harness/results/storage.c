@@ -4,11 +4,13 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <omp.h>
+#include <stdatomic.h>
 
 static const char format_name[] = "ulpscope-results";
 static const char file_name[] = "results.json";
 
-/* Ten thousand exhaustive binary32 cases take a quarter of the first and a third of the second. */
+/* Ten thousand exhaustive binary32 cases take about a third of either. */
 enum { MAX_FILE_BYTES = INT_MAX, MAX_FILE_RECORDS = 1 << 27 };
 
 static void row_append(GString *out, const Result *result, json_t *object) {
@@ -41,27 +43,85 @@ Result *result_from_line(const char *line, GError **error) {
   return NULL;
 }
 
+/* The runtime's idle threads would hang a child forked later, as a run does after it has loaded
+ * its baseline. */
+static void threads_release(void) { omp_pause_resource_all(omp_pause_hard); }
+
+/* Parses text as results_save lays it out, a row a line, on all cores. NULL for any other text. */
+static json_t *lines_parse(const char *text, const char *end) {
+  static const char tail[] = "]}\n";
+  g_autoptr(GPtrArray) starts = g_ptr_array_new();
+  for (const char *next = text; (next = memchr(next, '\n', end - next));) {
+    g_ptr_array_add(starts, (char *)++next);
+    if (starts->len > MAX_PACKED_RECORDS)
+      return NULL;
+  }
+  const char *const *lines = (const char *const *)starts->pdata;
+  if (starts->len < PARALLEL_PARTS || memcmp(end - strlen(tail), tail, strlen(tail)) != 0 ||
+      lines[starts->len - 2] != end - strlen(tail))
+    return NULL;
+  g_autoptr(GString) head = g_string_append(g_string_new_len(text, lines[0] - text), tail);
+  g_autoptr(json_t) json = json_loadb(head->str, head->len, JSON_REJECT_DUPLICATES, NULL);
+  if (!json || !g_str_has_suffix(head->str, ",\"rows\":[\n]}\n"))
+    return NULL;
+  size_t count = starts->len - 2;
+  g_autofree json_t **rows = g_new0(json_t *, count);
+#pragma omp parallel for schedule(dynamic)
+  for (size_t i = 0; i < count; i++) {
+    const char *last = lines[i + 1] - 1 - (i + 1 < count);
+    if (last > lines[i] && (*last == ',' || i + 1 == count))
+      rows[i] = json_loadb(lines[i], last - lines[i], JSON_REJECT_DUPLICATES, NULL);
+  }
+  threads_release();
+  json_t *list = json_object_get(json, "rows");
+  for (size_t i = 0; i < count; i++)
+    json_array_append_new(list, rows[i]);
+  return json_array_size(list) == count ? g_steal_pointer(&json) : NULL;
+}
+
+static size_t packed_records(const Figures *figures) {
+  return (size_t)figures->binades->len + figures->cells->len + figures->intervals->len +
+         figures->table->len + figures->retried->len;
+}
+
 static void map_rows(Node *node, Results *results) {
   size_t length;
   Node list = map_list(node, "rows", &length, MAX_PACKED_RECORDS);
-  size_t records = 0;
-  for (size_t i = 0; i < length && !*node->error; i++) {
-    Result *result = result_new();
-    g_ptr_array_add(results->rows, result);
-    Node row = map_object(&list, NULL);
+  g_ptr_array_set_size(results->rows, (int)length);
+  g_autofree GError **faults = g_new0(GError *, length);
+  atomic_size_t records = 0;
+  atomic_size_t faulty = length; /* a row with a fault; those after it need no reading */
+#pragma omp parallel for schedule(dynamic) if (length >= PARALLEL_PARTS)
+  for (size_t i = 0; i < length; i++) {
+    if (i > faulty || records > MAX_FILE_RECORDS)
+      continue;
+    Node own = list;
+    own.error = &faults[i];
+    own.visited = i;
+    Node row = map_object(&own, NULL);
+    Result *result = results->rows->pdata[i] = result_new();
     map_result(&row, result);
-    const Figures *figures = &result->figures;
-    records += figures->binades->len + figures->cells->len + figures->intervals->len +
-               figures->table->len + figures->retried->len;
-    if (records > MAX_FILE_RECORDS)
-      map_fault(node, "rows", "within the limit of 2^27 packed records");
+    records += packed_records(&result->figures);
+    if (faults[i])
+      faulty = i;
   }
+  if (length >= PARALLEL_PARTS)
+    threads_release();
+  for (size_t i = 0; i < length; i++) {
+    if (!*node->error)
+      *node->error = g_steal_pointer(&faults[i]);
+    g_clear_error(&faults[i]);
+  }
+  if (records > MAX_FILE_RECORDS)
+    map_fault(node, "rows", "within the limit of 2^27 packed records");
 }
 
 Results *results_parse(const char *text, size_t length, const char *name, GError **error) {
   size_t mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
   json_error_t syntax;
-  g_autoptr(json_t) json = json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES, &syntax);
+  g_autoptr(json_t) json = lines_parse(text + mark, text + length);
+  if (!json)
+    json = json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES, &syntax);
   json_int_t version = json_integer_value(json_object_get(json, "version"));
   if (!json) {
     fail_with(error, "%s is damaged or is not a results file: line %d: %s", name, syntax.line,

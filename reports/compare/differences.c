@@ -43,7 +43,8 @@ static void stretches_append(GString *text, const Result *result, const GArray *
   }
   g_string_append_printf(text, " in %zu of %u binades%s", differing, ours->len, list->str);
   if (most && stretches > most)
-    g_string_append_printf(text, "; and %zu more stretches", stretches - most);
+    g_string_append_printf(text, "; and %zu more stretch%s", stretches - most,
+                           stretches - most > 1 ? "es" : "");
 }
 
 char *entrant_bits_text(const Comparison *comparison, const Contest *contest, size_t index,

@@ -77,7 +77,7 @@ function methodCard(entry, detail) {
 
 function gateCards(entry, detail) {
   const words = (text) => h("td.words", text);
-  const rule = ([limit, where, source, broken]) => h(broken ? "tr.fail" : "tr", words([limit, broken && h("span.bad", " ✕ broken")]), words(where || "all"), words(source || "this run's options"));
+  const rule = ([limit, where, source, broken]) => h(broken ? "tr.fail" : "tr", words([limit, broken && h("span.bad", " ✕ broken")]), words(where || "all"), words(source || "–"));
   const waiver = ([where, reason, use]) => h("tr", words(where || "all"), words(reason), words(use ?? "nothing in this run"));
   const check = ([status, kind, name, text]) => h(status === "fail" ? "tr.fail" : "tr", h("td", badge(status)), h("td", kind), words(name), words(text));
   return {

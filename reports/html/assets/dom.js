@@ -56,6 +56,7 @@ function folded(items, first, draw) {
 }
 
 function command(text) {
+  if (!text) return null;
   const block = h("pre", text);
   const copy = button("Copy", async () => {
     getSelection().selectAllChildren(block);

@@ -17,7 +17,7 @@ const brief = (value, digits = 3) => {
 function percent(part, whole) {
   if (Number(part) === 0) return "0%";
   const share = (100 * Number(part)) / Number(whole);
-  return share > 99.9 && share < 100 ? "over 99.9%" : `${brief(share)}%`;
+  return share > 99.9 && share < 100 ? "> 99.9%" : share < 0.001 ? "< 0.001%" : `${brief(share)}%`;
 }
 
 // A rank's error is significand × 2^exponent ULP, which may lie beyond a double.

@@ -77,7 +77,7 @@ function matrix(entries) {
   const order = Object.keys(FORMATS);
   const columns = distinct(entries, (entry) => columnOf(entry) || "?").sort((a, b) => order.indexOf(a) - order.indexOf(b));
   if (columns.length === 1) {
-    const tile = (entry) => chip(entry, h("strong", entry.name), h("span.small", [columns[0], qualifier(entry)].join(" ")));
+    const tile = (entry) => chip(entry, h("strong", entry.name), h("span.small", qualifier(entry) || (entry.limit ? `limit ${entry.limit}` : columns[0])));
     return folded(entries, 120, (some) => h("div.tiles", some.map(tile)));
   }
   const rows = new Map();
@@ -151,6 +151,6 @@ function reportOverview() {
     orders: CASE_ORDERS,
     groups,
     textOf: (entry) => [entry.name, entry.dtype, subjectOf(entry), entry.variant, entry.verdict, entry.change],
-    draw: (entries, heading) => [card("Largest error in ULP, against each limit", matrixLegend(entries), matrix(entries)), caseList(entries, heading)],
+    draw: (entries, heading) => [card("Largest error in ULP, coloured against its limit", matrixLegend(entries), matrix(entries)), caseList(entries, heading)],
   })];
 }
