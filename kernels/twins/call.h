@@ -24,6 +24,9 @@ SHARED_APART Ball exact_call(Operation operation, Rounding rounding, double x, d
 SHARED Ball step_function(Operation operation, Rounding rounding, Ball x) {
   if (ball_is_below(x, -2))
     return exact_call(operation, rounding, ball_sign(x) / 4.0, 0, 0);
+  bool odd;
+  if (x.bound == 0 && ball_is_whole(x, &odd))
+    return x;
   if (!ball_is_plain(x) || ball_exponent(x) > 60)
     return ball_unknown();
   Pair ends = ball_ends(ball_in_scale(x, 0));
@@ -61,6 +64,9 @@ SHARED_APART Ball inexact_call(Operation operation, Rounding rounding, Ball x, B
   case OPERATION_FMA:
     x = ball_sum(ball_product(x, y), z);
     return ball_class(x) == 0 ? ball_unknown() : x;
+  case OPERATION_FDIM:
+    x = ball_difference(x, y);
+    return ball_is_known(x) && ball_sign(x) < 0 ? ball_of(0) : x;
   case OPERATION_NEG:
     return ball_negate(x);
   case OPERATION_FABS:
@@ -83,10 +89,16 @@ SHARED_APART Ball inexact_call(Operation operation, Rounding rounding, Ball x, B
   }
 }
 
-/* x^y where the base is no double. */
+/* x^y where the base is no double, or has a sign and the exponent is inexact. */
 SHARED Ball inexact_power(const Tables *tables, Ball x, Ball y) {
-  if (!ball_is_ordinary(x) || !ball_is_ordinary(y))
-    return ball_unknown();
+  if (!ball_is_ordinary(x))
+    return x.kind == ESTIMATE_NAN ? x : ball_unknown();
+  if (!ball_is_ordinary(y)) {
+    /* All that matters of the base is on which side of 1 its size lies. */
+    Ball excess = ball_difference(ball_abs(x), ball_of(1));
+    return ball_is_ordinary(excess) ? power(tables, ball_sign(excess) > 0 ? 2 : 0.5, y)
+                                    : ball_unknown();
+  }
   double count;
   if (ball_to_double(y, &count) && is_whole(2 * count) && fabs(count) <= 64) {
     Ball result = is_whole(count) ? ball_raised(x, (unsigned)fabs(count))
@@ -118,9 +130,12 @@ SHARED Ball power_slope(const Tables *tables, double x, double y) {
 
 SHARED_APART Ball inexact_length(const Operands *operands) {
   Ball sum = ball_of(0);
-  for (int a = 0; a < MAX_ARGUMENTS; a++)
+  for (int a = 0; a < MAX_ARGUMENTS; a++) {
+    if (operands->balls[a].kind == ESTIMATE_INFINITE)
+      return ball_of(INFINITY);
     sum = ball_sum(sum, ball_square(operands->balls[a]));
-  return sum.kind == ESTIMATE_NAN ? ball_unknown() : ball_sqrt(sum);
+  }
+  return ball_sqrt(sum);
 }
 
 /* The functions that take only doubles. */

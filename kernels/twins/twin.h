@@ -21,8 +21,8 @@ typedef enum Route {
 /* Plain data, so that it can travel to a device. */
 typedef struct Twin {
   Operation operation;
-  bool exact; /* as good as any tile and as cheap, so no tile need be fitted */
-  bool wide;  /* the tables are filled, and the output needs them */
+  bool exact;           /* as good as any tile and as cheap, so no tile need be fitted */
+  bool wide;            /* the tables are filled, and the output needs them */
   bool wraps_in_common; /* integer results do, on their way to the output format */
   Route route;
   ShiftPolicy shifts;

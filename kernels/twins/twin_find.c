@@ -60,7 +60,8 @@ static unsigned arguments_to_promote(const Problem *problem) {
     return 0;
   unsigned arguments = 0;
   for (int a = 0; a < problem->measure.arity; a++)
-    if (info.arguments[a] == 'x' && !(problem->counts && a == 1) && !format_holds(problem->promoted, &problem->measure.inputs[a]))
+    if (info.arguments[a] == 'x' && !(problem->counts && a == 1) &&
+        !format_holds(problem->promoted, &problem->measure.inputs[a]))
       arguments |= 1U << a;
   return arguments;
 }
@@ -156,13 +157,14 @@ bool twin_find(const Problem *problem, Twin *twin) {
   twin->wraps_in_common = problem->promoted != NULL;
   twin->common = problem->promoted ? *problem->promoted : measure->inputs[0];
   bool wide = measure->output.bits > 32;
+  /* A twin of one binary64 argument displaces tiles, which are quicker than exp or a script. */
+  bool tiled = wide && measure->arity == 1 && format_is_float(&measure->output);
   if (!operation_named(problem->operation, &twin->operation)) {
     twin->route = ROUTE_FORMULA;
-    return script_compile(problem, wide, &twin->script);
+    return !tiled && script_compile(problem, wide, &twin->script);
   }
   twin->route = route_of(twin, measure);
-  /* In binary64, tiles are quicker than exp and the logarithms here. */
-  if (wide && twin->operation >= (format_is_float(&measure->output) ? OPERATION_EXP : FIRST_NARROW))
+  if (wide && twin->operation >= (tiled ? OPERATION_EXP : FIRST_NARROW))
     return false;
   /* Whether a result is zero does not show in its low 64 bits. */
   if (twin->route == ROUTE_INTEGERS && measure->output.kind == FORMAT_BOOL &&

@@ -62,7 +62,8 @@ void twin_input(GRand *random, const Measure *measure, Flavour flavour, uint64_t
   memset(input, 0, MAX_ARGUMENTS * sizeof *input);
   for (int a = 0; a < measure->arity; a++) {
     const Format *format = &measure->inputs[a];
-    Flavour own = flavour == FLAVOUR_MIXED ? (Flavour)g_rand_int_range(random, 0, FLAVOUR_MIXED) : flavour;
+    Flavour own =
+        flavour == FLAVOUR_MIXED ? (Flavour)g_rand_int_range(random, 0, FLAVOUR_MIXED) : flavour;
     if (format_is_float(format))
       input[a] = float_code(random, format, own);
     else if (any_float && flavour != FLAVOUR_MIXED && flavour != FLAVOUR_SHORT)

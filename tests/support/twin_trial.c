@@ -191,7 +191,9 @@ void twin_try(TwinTrial *trial, const ProblemSpec *spec) {
   int bits = 0;
   for (int a = 0; a < problem->measure.arity; a++)
     bits += problem->measure.inputs[a].bits;
-  trial->doubtful += bits > 16 && !trial->tolerates_doubt && is_doubtful(trial, problem, &twin);
+  bool excused = trial->excused && g_strv_contains(trial->excused, problem->function);
+  trial->doubtful +=
+      bits > 16 && !trial->tolerates_doubt && !excused && is_doubtful(trial, problem, &twin);
 }
 
 void twin_try_catalogue(TwinTrial *trial, ProblemSpec spec) {
@@ -211,11 +213,11 @@ void twin_try_formulas(TwinTrial *trial, ProblemSpec spec) {
       "x*y+z",
       "(x-y)/(x+y)",
       "sqrt(x*x+y*y)",
-      "x < y ? x*0.1 : y/3",
+      "x < y ? x*pi : y/3",
       "x*y <= 1 ? cos(x*y) : atan(x/y)",
       "fmax(x/3, y)",
       "log(fabs(x/y))",
-      "tanh(x/y)*y",
+      "tanh(x/y)*x",
       "pow(x/3, 3)*y",
       "pow(fabs(x)/3, y)",
       "hypot(x/3, y)",

@@ -14,6 +14,7 @@ typedef struct TwinTrial {
   Estimator *estimator;
   size_t points; /* checked against MPFR, for each problem */
   bool tolerates_doubt;
+  const char *const *excused; /* functions that may be in doubt often, NULL-terminated; or NULL */
   size_t problems, wrong;
   size_t doubtful; /* problems that leave too many random inputs to MPFR */
 } TwinTrial;

@@ -21,6 +21,8 @@ static void test_binary32(void **state) {
   (void)state;
   TwinTrial trial = trial_of(140);
   try_catalogue(&trial, "f32", ROUND_NEAREST);
+  /* These are, or hug, a rational multiple of x, which no double holds. */
+  trial.excused = (const char *[]){"leaky_relu", "mish", NULL};
   try_catalogue(&trial, "f32", ROUND_DOWN);
   assert_trial_passed(&trial, 340);
 }
@@ -53,15 +55,36 @@ static void test_small_floats(void **state) {
 static void test_integers(void **state) {
   (void)state;
   static const char *const formats[] = {"i8", "u16", "i32", "i64", "u64", "bool"};
+  static const char *const functions[] = {
+      "add",         "sub",   "mul",  "div", "rem",    "true_divide", "floor_divide",
+      "mod_floored", "pow",   "sqrt", "exp", "fill",   "select",      "fmax",
+      "bitand",      "bitor", "shl",  "shr", "bitxor", "rotl",        "rotr"};
   TwinTrial trial = trial_of(140);
   for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-    for (int policy = 0; policy < 3; policy++) {
-      ProblemSpec spec = twin_spec(formats[i], NULL, NULL);
-      spec.shifts = (ShiftPolicy)policy;
-      spec.casts = policy == 1 ? CAST_SATURATE : CAST_UNSPECIFIED;
-      twin_try_catalogue(&trial, spec);
-    }
-  assert_trial_passed(&trial, 320);
+    for (int policy = 0; policy < 3; policy++)
+      for (size_t function = 0; function < G_N_ELEMENTS(functions); function++) {
+        ProblemSpec spec = twin_spec(formats[i], NULL, NULL);
+        spec.function = functions[function];
+        spec.shifts = (ShiftPolicy)policy;
+        spec.casts = policy == 1 ? CAST_SATURATE : CAST_UNSPECIFIED;
+        twin_try(&trial, &spec);
+      }
+  assert_trial_passed(&trial, 360);
+}
+
+static void test_real_functions_of_integers(void **state) {
+  (void)state;
+  TwinTrial trial = trial_of(35);
+  trial.tolerates_doubt = true; /* most take only integers that a double holds */
+  try_catalogue(&trial, "i16", ROUND_NEAREST);
+  try_catalogue(&trial, "bool", ROUND_NEAREST);
+  ProblemSpec spec = twin_spec("i64", NULL, NULL);
+  spec.casts = CAST_SATURATE;
+  twin_try_catalogue(&trial, spec);
+  spec = twin_spec("f32", NULL, "u8");
+  spec.casts = CAST_WRAP;
+  twin_try_catalogue(&trial, spec);
+  assert_trial_passed(&trial, 450);
 }
 
 static void test_casts_between_all_formats(void **state) {
@@ -119,6 +142,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(test_binary64_to_binary32),
       cmocka_unit_test(test_small_floats),
       cmocka_unit_test(test_integers),
+      cmocka_unit_test(test_real_functions_of_integers),
       cmocka_unit_test(test_casts_between_all_formats),
       cmocka_unit_test(test_mixed_operands),
       cmocka_unit_test(test_formulas),
