@@ -4,7 +4,6 @@
 #include "harness/gate/journal.h"
 #include "harness/gate/merge.h"
 #include "harness/gate/shard.h"
-#include "harness/run/supervisor.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 typedef struct Running {
+  Executor executor;
   const Schedule *schedule;
   const Observer *observer;
   Finished *finished;
@@ -156,13 +156,14 @@ static bool choose_places(const Schedule *schedule, const Shard *shard, Finished
 static bool run_tasks(Running *running, const Shard *shard, GError **error) {
   g_autoptr(GPtrArray) targets = targets_of(running->schedule->tasks);
   Overseer overseer = {on_ready, on_finished, on_progress, on_printed, running};
+  void *context = running->observer->context;
   Work work = {.targets = targets, .local_rank = shard->local_rank, .prepares = true};
   /* Which rows can be kept depends on the facts, so a first worker fetches only those. */
-  if (resumes(running) && !supervise(work, &overseer, error))
+  if (resumes(running) && !running->executor(work, &overseer, context, error))
     return false;
   work.tasks = (Task *const *)running->tasks->pdata;
   work.count = running->tasks->len;
-  return (running->began && work.count == 0) || supervise(work, &overseer, error);
+  return (running->began && work.count == 0) || running->executor(work, &overseer, context, error);
 }
 
 static bool attempt(Running *running, const Description *request, const char *target,
@@ -192,6 +193,19 @@ static bool attempt(Running *running, const Description *request, const char *ta
   return true;
 }
 
+Finished *run_request_by(Executor executor, const Description *request, const char *default_target,
+                         bool stores, const Observer *observer, GError **error) {
+  g_autoptr(Finished) finished = g_new0(Finished, 1);
+  Running running = {
+      .executor = executor, .observer = observer, .finished = finished, .stores = stores};
+  return attempt(&running, request, default_target, error) ? g_steal_pointer(&finished) : NULL;
+}
+
+static bool supervised(Work work, const Overseer *overseer, void *context G_GNUC_UNUSED,
+                       GError **error) {
+  return supervise(work, overseer, error);
+}
+
 /* Starting a GPU's driver takes longer than most sweeps. So where one is installed the run sets out
  * for the GPU at once, and only if it cannot begin is the driver asked whether there is one. */
 Finished *run_request(const Description *request, bool stores, const Observer *observer,
@@ -200,7 +214,8 @@ Finished *run_request(const Description *request, bool stores, const Observer *o
   for (;; guesses = false) {
     g_autoptr(Finished) finished = g_new0(Finished, 1);
     g_autoptr(GError) failure = NULL;
-    Running running = {.observer = observer, .finished = finished, .stores = stores};
+    Running running = {
+        .executor = supervised, .observer = observer, .finished = finished, .stores = stores};
     if (attempt(&running, request, guesses ? "cuda" : "cpu", &failure))
       return g_steal_pointer(&finished);
     if (!guesses || running.began || running.stopped || strcmp(run_default_target(), "cuda") == 0) {

@@ -1,8 +1,9 @@
-/* A whole run, from a request to its folder of results. It forks, on supervisor.h's terms. */
+/* A whole run, from a request to its folder of results. */
 #ifndef ULPSCOPE_RUN_H
 #define ULPSCOPE_RUN_H
 
 #include "harness/run/schedule.h"
+#include "harness/run/supervisor.h"
 
 #define DEFAULT_FOLDER "ulpscope-out"
 
@@ -25,11 +26,18 @@ typedef struct Finished {
 } Finished;
 
 /* Runs the request's shard of its cases. With `stores`, rows go to a journal as they finish and to
- * results.json at the end. The caller frees what it gets. */
+ * results.json at the end. It forks, on supervisor.h's terms. The caller frees what it gets. */
 Finished *run_request(const Description *request, bool stores, const Observer *observer,
                       GError **error);
 void finished_free(Finished *finished);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finished, finished_free)
+
+/* Does work as `supervise` does. `context` is the observer's. */
+typedef bool (*Executor)(Work work, const Overseer *overseer, void *context, GError **error);
+
+/* The same as run_request, with the caller's own way to do the work, and no fork. */
+Finished *run_request_by(Executor executor, const Description *request, const char *default_target,
+                         bool stores, const Observer *observer, GError **error);
 
 /* The default target, found without starting a driver in this process. Static. */
 const char *run_default_target(void);
