@@ -249,12 +249,12 @@ static void enclose_error(const Problem *problem, const Point *point, Candidate 
     take_magnitude(error);
 }
 
-/* Whether an inexact value is known to half of its precision. */
+/* Whether a positive value is known to half of its precision. */
 static bool is_narrow(const Enclosure *value) {
   MPFR_DECL_INIT(width, 32);
   mpfr_sub(width, value->high, value->low, MPFR_RNDU);
   mpfr_mul_2si(width, width, enclosure_precision(value) / 2, MPFR_RNDU);
-  return !enclosure_is_point(value) && mpfr_less_p(width, value->low);
+  return mpfr_less_p(width, value->low);
 }
 
 bool measure_within(const Problem *problem, const Point *point, const Limit *limit) {
@@ -284,7 +284,8 @@ bool measure_within(const Problem *problem, const Point *point, const Limit *lim
       return enclosure_is_at_most(&error, &bound);
     tied = is_narrow(&error) && is_narrow(&bound);
   }
-  /* Intervals never part an error of 2/5 from a limit of 0.4, and limits are inclusive. */
+  /* Intervals never part an error of 2/5 from a limit of 0.4, and limits are inclusive. So two
+   * values that agree to thousands of bits count as equal. */
   return tied;
 }
 

@@ -244,6 +244,7 @@ const Function ARITHMETIC_FUNCTIONS[] = {
      .arguments = "xx",
      .enclose = enclose_remquo_quotient,
      .course = always_broken,
+     .absorbs_nan = true,
      .result = 'i',
      .floats_only = true},
     {.name = "mod_floored",
