@@ -19,7 +19,7 @@ enum {
   LAST_POOL = 48,
   FIRST_CROWD = 4,
   LAST_CROWD = 32,
-  COLONY_DIVISOR = 12, /* a point that is bred takes several times as long as a random one */
+  COLONY_DIVISOR = 3,  /* a point that is bred takes several times as long as a random one */
   MOST_COLONIES = 512, /* at a time */
   TELLING_RUN = 256,   /* a shorter run may go to MPFR only because a tile would not pay */
 };

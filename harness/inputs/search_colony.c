@@ -7,10 +7,12 @@ enum {
   RUNS = 48,          /* only the worst input of each run can become a member */
   REACH_LEVEL = 30,   /* a colony lives within 2^30 codes */
   SPREAD_LEVEL = 26,  /* and in the end covers about 2^26 of them */
-  NEAREST_LEVEL = 32, /* it is founded within 2^32 to 2^40 codes of a candidate */
+  NEAREST_LEVEL = 34, /* it is founded within 2^34 to 2^40 codes of a candidate */
   FARTHEST_LEVEL = 40,
   TRIED_LEVEL = 19, /* a filter of 2^19 bits ends up turning away a sixth of the fresh inputs */
   DRAWS_PER_CHILD = 4,
+  LEAP_PERIOD = 6,
+  LEAP_LENGTHS = 6,
   DIGIT_BITS = 10,
 };
 
@@ -115,7 +117,9 @@ static void breed(Colony *colony) {
     const Member *r = &members[random_early(&colony->random, count)];
     const Member *q = &members[random_early(&colony->random, count)];
     const Member *p = &members[random_below(&colony->random, count)];
-    uint64_t offset = (uint64_t)r->offset + q->offset - p->offset;
+    /* Some strides are repeated, or members that lie close together would keep the colony small. */
+    uint64_t strides = draw % LEAP_PERIOD ? 1 : 2 + draw / LEAP_PERIOD % LEAP_LENGTHS;
+    uint64_t offset = r->offset + strides * ((uint64_t)q->offset - p->offset);
     bool promising = r->rank + q->rank >= p->rank + members[count - 1].rank;
     if (promising && offset < span_size(colony->home) && is_fresh(colony, offset))
       colony->brood[colony->brood_count++] = (uint32_t)offset;

@@ -14,7 +14,7 @@
 #include "harness/inputs/search_pool.h"
 
 enum {
-  COLONY_GENERATIONS = 24, /* by then it has spread as far as values stay linear */
+  COLONY_GENERATIONS = 26, /* by then it has spread as far as values stay linear */
   COLONY_BROOD = 3072,
   COLONY_FOUNDERS = 4 * COLONY_BROOD,
   COLONY_POINTS = COLONY_FOUNDERS + (COLONY_GENERATIONS - 1) * COLONY_BROOD, /* at most */
