@@ -74,8 +74,7 @@ typedef struct Stops {
 static Stops stops_of(const Enclosure *x, mpfr_srcptr minus_zero, mpfr_srcptr plus_zero) {
   if (enclosure_is_point(x))
     return (Stops){1, {x->low}, {true}}; /* a fixed argument does not close a corner */
-  bool straddles = mpfr_sgn(x->low) < 0 && mpfr_sgn(x->high) > 0;
-  return (Stops){straddles ? 4 : 2,
+  return (Stops){enclosure_side(x, 0) == 0 ? 4 : 2,
                  {x->low, x->high, minus_zero, plus_zero},
                  {x->low_open, x->high_open, false, false}};
 }
