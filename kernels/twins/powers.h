@@ -149,6 +149,8 @@ SHARED_APART Ball nth_root(const Tables *tables, double x, Ball n) {
 SHARED_APART Ball compound(const Tables *tables, double x, Ball n) {
   if (x < -1)
     return ball_nan();
+  if (n.high == 1)
+    return one_plus(ball_of(x));
   Pair base = exact_sum(1, x);
   if (!is_finite(x) || n.high == 0 || (base.low == 0 && x < 0x1p20))
     return power(tables, base.high, n);
