@@ -206,8 +206,9 @@ static Terrain survey_primitive(const Problem *problem, const Function *function
   if (function->integer_poles && only_negative_integers(&problem->measure.inputs[0], high[0])) {
     MPFR_DECL_INIT(pole, 2);
     mpfr_set_si(pole, -1, MPFR_RNDN);
-    function->unary(pole, pole, MPFR_RNDN);
-    return mpfr_nan_p(pole) ? TERRAIN_NAN : TERRAIN_ROUGH;
+    LOCAL_ENCLOSURE(value, 2);
+    function_enclose(&value, function, (mpfr_srcptr[]){pole});
+    return value.kind == ENCLOSURE_NAN ? TERRAIN_NAN : TERRAIN_ROUGH;
   }
   Enclosure box[MAX_ARGUMENTS];
   for (int a = 0; a < problem->measure.arity; a++)

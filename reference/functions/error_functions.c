@@ -215,6 +215,11 @@ static void enclose_inverse(Enclosure *value, mpfr_srcptr x, mpfr_srcptr rest) {
     enclosure_set_double(value, mpfr_zero_p(rest) ? copysign(INFINITY, mpfr_sgn(x)) : NAN);
   } else if (mpfr_zero_p(x)) {
     enclosure_set_real(value, x);
+  } else if (mpfr_get_exp(x) < mpfr_get_emin() / 4) {
+    /* A step would underflow, and it is enough that the root lies between 0 and x. */
+    enclosure_set_real(value, x);
+    mpfr_set_zero(mpfr_signbit(x) ? value->high : value->low, 1);
+    enclosure_finish(value, true, true);
   } else if (mpfr_cmp_d(rest, 0.5) < 0) {
     mpfr_set_d(y, guess_tail(rest), MPFR_RNDN);
     enclose_root(value, tail_step, y, rest);

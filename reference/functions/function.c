@@ -1,9 +1,5 @@
 #include "reference/functions/function.h"
 
-/* Reducing an argument costs time in proportion to its exponent. Only a formula can make one so
- * large. */
-enum { LARGEST_REDUCED_EXPONENT = 1 << 14 };
-
 static bool is_whole_argument(char letter) { return letter == 'i' || letter == 'l'; }
 
 void function_enclose(Enclosure *value, const Function *function, mpfr_srcptr const *x) {
@@ -15,7 +11,7 @@ void function_enclose(Enclosure *value, const Function *function, mpfr_srcptr co
       return;
     }
     if (function->oscillates && mpfr_regular_p(x[a]) &&
-        mpfr_get_exp(x[a]) > LARGEST_REDUCED_EXPONENT) {
+        mpfr_get_exp(x[a]) > LARGEST_AFFORDABLE_EXPONENT) {
       value->kind = ENCLOSURE_UNKNOWN;
       return;
     }

@@ -9,6 +9,10 @@
 
 typedef struct Function Function;
 
+/* Some work, such as reducing an argument, takes time in proportion to an exponent. Past this one,
+ * which only a formula can reach, such a value is left unknown. */
+enum { LARGEST_AFFORDABLE_EXPONENT = 1 << 14 };
+
 /* A function's arguments as intervals, each a number or NaN. */
 typedef const Enclosure *const *Operands;
 

@@ -6,6 +6,30 @@ static int log_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
   return mpfr_lgamma(result, &sign, x, rounding);
 }
 
+/* Beyond this MPFR spends seconds on Bernoulli numbers. Only a formula that cancels asks for more.
+ */
+enum { HIGHEST_PRECISION = 1024 };
+
+static void enclose_with(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), Enclosure *value,
+                         mpfr_srcptr x) {
+  LOCAL_ENCLOSURE(capped, MIN(enclosure_precision(value), HIGHEST_PRECISION));
+  if (mpfr_min_prec(x) <= HIGHEST_PRECISION)
+    enclosure_settle(&capped, function(capped.low, x, MPFR_RNDN));
+  enclosure_set(value, &capped);
+}
+
+static void enclose_tgamma(Enclosure *value, mpfr_srcptr const *x) {
+  enclose_with(mpfr_gamma, value, x[0]);
+}
+
+static void enclose_lgamma(Enclosure *value, mpfr_srcptr const *x) {
+  enclose_with(log_gamma, value, x[0]);
+}
+
+static void enclose_digamma(Enclosure *value, mpfr_srcptr const *x) {
+  enclose_with(mpfr_digamma, value, x[0]);
+}
+
 static int digamma_sign(mpfr_srcptr x) {
   MPFR_DECL_INIT(slope, 8);
   mpfr_digamma(slope, x, MPFR_RNDA);
@@ -30,7 +54,7 @@ static bool among_poles(const double *x) { return x[0] < -20 && x[0] > -0x1p52; 
 const Function GAMMA_FUNCTIONS[] = {
     {.name = "tgamma",
      .aliases = "gamma",
-     .unary = mpfr_gamma,
+     .enclose = enclose_tgamma,
      GAMMA,
      .spread = spread_gamma,
      .landmarks =
@@ -38,7 +62,7 @@ const Function GAMMA_FUNCTIONS[] = {
      .standard = STANDARD_ERRNO},
     {.name = "lgamma",
      .aliases = "lgamma_r gammaln",
-     .unary = log_gamma,
+     .enclose = enclose_lgamma,
      GAMMA,
      .spread = spread_gamma,
      .landmarks = LANDMARKS(POLES, {"zero of the function", 1}, {"zero of the function", 2},
@@ -49,7 +73,7 @@ const Function GAMMA_FUNCTIONS[] = {
      .standard = STANDARD_ERRNO},
     {.name = "digamma",
      .aliases = "psi",
-     .unary = mpfr_digamma,
+     .enclose = enclose_digamma,
      GAMMA,
      .landmarks = LANDMARKS(POLES, {"zero of the function", 1.4616321449683622},
                             {"zero of the function", -0.5040830082644554},

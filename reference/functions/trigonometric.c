@@ -48,6 +48,15 @@ static Course angle_course(const Function *function, Operands x) {
   return enclosure_side(x[0], 0) || enclosure_side(x[1], 0) > 0 ? COURSE_SMOOTH : COURSE_KINKED;
 }
 
+/* MPFR works with as many bits as the exponents differ by, which only a formula can make many. */
+static void enclose_atan2pi(Enclosure *value, mpfr_srcptr const *x) {
+  if (mpfr_regular_p(x[0]) && mpfr_regular_p(x[1]) &&
+      labs(mpfr_get_exp(x[0]) - mpfr_get_exp(x[1])) > LARGEST_AFFORDABLE_EXPONENT)
+    value->kind = ENCLOSURE_UNKNOWN;
+  else
+    enclosure_settle(value, mpfr_atan2pi(value->low, x[0], x[1], MPFR_RNDN));
+}
+
 static const Landmark RADIANS[] = {
     {"pi/4", M_PI_4},   {"pi/2", M_PI_2},       {"pi", M_PI}, {"3 pi/2", 3 * M_PI_2},
     {"2 pi", 2 * M_PI}, {"100 pi", 100 * M_PI}, {0}};
@@ -89,7 +98,7 @@ const Function TRIGONOMETRIC_FUNCTIONS[] = {
     {.name = "asinpi", .unary = mpfr_asinpi, ARCSINE, .bounds = SPAN(-0.5, 0.5)},
     {.name = "acospi", .unary = mpfr_acospi, ARCCOSINE, .bounds = SPAN(0, 1)},
     {.name = "atanpi", .unary = mpfr_atanpi, ARCTANGENT, .bounds = SPAN(-0.5, 0.5)},
-    {.name = "atan2pi", .binary = mpfr_atan2pi, ANGLE, .bounds = SPAN(-1, 1)},
+    {.name = "atan2pi", .enclose = enclose_atan2pi, ANGLE, .bounds = SPAN(-1, 1)},
     {.name = "degrees", .formula = "x*(180/pi)", .symmetry = SYMMETRY_ODD, .monotone = 1},
     {.name = "radians", .formula = "x*(pi/180)", .symmetry = SYMMETRY_ODD, .monotone = 1},
     {0},

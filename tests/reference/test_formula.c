@@ -48,6 +48,9 @@ static void raises_precision_until_it_is_sure(void **state) {
       {"f32", {.formula = "log(1 + exp(x))", .rounding = ROUND_UP}, "0x1p100", "0x1.000002p100"},
       {"f32", {.formula = "exp(x)/(exp(x) + 1)", .rounding = ROUND_ZERO}, "1e30", "0x1.fffffep-1"},
       {"f32", {.formula = "sin(x)^2 + cos(x)^2 - 1"}, "1", "undecided"},
+      {"f32", {.formula = "erfinv(x^x)", .rounding = ROUND_UP}, "-1e9", "0x1p-149"},
+      {"f64", {.formula = "lgamma(1 - 2^-x) - lgamma(1 - 2^-x)"}, "9000", "undecided"},
+      {"f32", {.formula = "atan2pi(2^x, 3)"}, "1e9", "undecided"},
       {"f32", {.formula = "sin(2^x)"}, "1e9", "undecided"},
   };
   assert_examples(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
