@@ -100,8 +100,6 @@ static bool fail_stray(const Command *command, const char *word, GError **error)
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   for (int id = 0; id < OPTION_COUNT; id++) {
     g_autofree char *flag = g_strconcat("--", options[id].name, NULL);
-    if (strcmp(flag, name) == 0 && takes(command, id))
-      return fail_with(error, "%s takes no value", name);
     if (strcmp(flag, name) == 0)
       return fail_with(error, "%s is not an option of `%s`", name, command->name);
     if (takes(command, id))
@@ -109,6 +107,19 @@ static bool fail_stray(const Command *command, const char *word, GError **error)
   }
   g_auto(GStrv) valid = g_strv_builder_end(builder);
   return fail_unknown(error, "option", name, (const char *const *)valid);
+}
+
+/* GLib drops the value of a switch, and would take --search=no for --search. */
+static bool check_switches(char **words, GError **error) {
+  for (; *words; words++) {
+    g_autofree char *name = g_strndup(*words, strcspn(*words, "="));
+    OptionId id = 0;
+    if (g_str_has_prefix(name, "--") && strchr(*words, '=') &&
+        option_find(name + strlen("--"), SCOPE_COMMAND, "option", &id, NULL) &&
+        options[id].kind == VALUE_SWITCH)
+      return fail_with(error, "%s takes no value", name);
+  }
+  return true;
 }
 
 /* Words that GLib does not know are left in place, since a negative number is an operand. */
@@ -130,7 +141,7 @@ static bool parse_options(const Command *command, GStrv *words, Description *req
   g_option_context_set_main_group(context, group);
   g_option_context_set_help_enabled(context, false);
   g_option_context_set_ignore_unknown_options(context, true);
-  return g_option_context_parse_strv(context, words, error);
+  return check_switches(*words, error) && g_option_context_parse_strv(context, words, error);
 }
 
 static bool is_number(const char *word) {
