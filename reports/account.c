@@ -174,6 +174,9 @@ char *result_explanation(const Result *result) {
     point_line(text, "fails at", result, example);
   if (worst && worst->rank && (example == worst || input_compare(example->input, worst->input)))
     point_line(text, "worst at", result, worst);
+  if (example && !outcome_is_mismatch(example->outcome) && result->figures.intervals->len)
+    point_line(text, "special mismatch at", result,
+               &g_array_index(result->figures.intervals, MismatchInterval, 0).first);
   check_lines(text, result->checks);
   sentence_lines(text, "baseline", result->changes);
   sentence_lines(text, "finding", result->findings);

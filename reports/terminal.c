@@ -3,10 +3,10 @@
 #include "reports/escape.h"
 #include "reports/reports.h"
 
-enum { FIELDS = 11, LONGEST_FIELD = 48, LISTED_FINDINGS = 20 };
+enum { FIELDS = 11, SUBJECT_WIDTH = 14, LONGEST_FIELD = 48, LISTED_FINDINGS = 20 };
 
 /* Negative for text that is set flush left. */
-static const int widths[FIELDS] = {-12, -5, -12, -10, 13, 12, 5, 10, 7, -9, -8};
+static const int widths[FIELDS] = {-12, -5, -SUBJECT_WIDTH, -10, 13, 12, 5, 10, 7, -9, -8};
 
 /* A field that overflows borrows from the padding of those after it. */
 static char *line_of(const char *const *fields, const char *remark) {
@@ -40,9 +40,14 @@ char *terminal_row(const Result *result) {
   const Figures *figures = &result->figures;
   const Point *worst = result_worst(result);
   g_autofree char *name = result_name(result);
-  g_autofree char *subject = g_strjoin(" ", or_empty(result->target), result->impl, NULL);
+  g_autofree char *whole = g_strjoin(" ", or_empty(result->target), result->impl, NULL);
+  /* An expression would push the figures out of line, so it goes at the end. */
+  bool moved = strlen(whole) > SUBJECT_WIDTH + 4;
+  g_autofree char *subject = text_line(whole, moved ? SUBJECT_WIDTH : SIZE_MAX);
   g_autofree char *limit = result_limit_text(result);
-  g_autofree char *remark = g_strjoin(" ", change_names[result->change], result->variant, NULL);
+  g_autofree char *remark =
+      g_strjoin("", change_names[result->change], result->change ? " " : "",
+                moved ? or_empty(result->impl) : "", moved ? " " : "", result->variant, NULL);
   ValueText none = {"-"};
   ValueText points = result->swept ? count_text(figures->counts.points) : none;
   ValueText ulps = worst ? rank_text(worst->rank, SHOWN_DIGITS) : none;

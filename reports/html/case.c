@@ -190,9 +190,10 @@ static void figures_add(json_t *detail, const Result *result) {
   set(detail, "fingerprint", json_sprintf("0x%016" G_GINT64_MODIFIER "x", figures->fingerprint));
   set(detail, "rounding", json_string(rounding_mode_names[result->measure.rounding]));
   set(detail, "flush", json_boolean(result->measure.flush));
-  const Point *example = result_example(result);
-  if (example)
-    set(detail, "replay", json_text_take(result_replay(result, example->input)));
+  if (figures->worst_count > 0)
+    set(detail, "replay", json_text_take(result_replay(result, figures->worst[0].input)));
+  if (figures->breach.found)
+    set(detail, "replayBreach", json_text_take(result_replay(result, figures->breach.point.input)));
 }
 
 json_t *detail_json(const Result *result, size_t budget) {

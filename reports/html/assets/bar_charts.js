@@ -25,7 +25,7 @@ function histogram(stored, entry) {
     const frame = new Frame(width, 230);
     const powers = Array.from({ length: Math.floor(top - 0.4) + 1 }, (_, power) => power);
     frame.down(powers.map((power) => ({ place: height(10 ** power), text: power < 4 ? String(10 ** power) : `1e${power}` })), "inputs (logarithmic)");
-    const edges = counts.slice(0, LAST_BIN).map((_, bin) => ({ bin, place: (bin + 1) / counts.length, text: bin ? brief(binEdge(bin), bin < 22 ? 3 : 2) : "1/16" }));
+    const edges = counts.slice(0, LAST_BIN).map((_, bin) => ({ bin, place: (bin + 1) / counts.length, text: bin ? brief(binEdge(bin), binEdge(bin) < 1e6 ? 6 : 2) : "1/16" }));
     const preferred = [6, 8].map((bin) => edges[bin]).concat(edges.filter(({ bin }) => bin % 2 === 0), edges.filter(({ bin }) => bin > 6 && bin < 22));
     frame.across([{ place: 0, text: "0" }, ...preferred], "error, ULP", false);
     counts.forEach((count, bin) => {
@@ -72,7 +72,7 @@ function costChart(subjects) {
       while (labels.some((other) => Math.abs(other.y - y) < 13 && Math.abs(other.cx - cx) < Math.max(reach, other.reach) + 18)) y -= 13;
       labels.push({ cx, y, reach });
       frame.add(svg("circle.dot", { cx, cy, r: 6, style: `--wash: var(--${colour})` }, svg("title", `${label}: ${maximumText(entry, 4)} ULP, ${entry.cost}`)));
-      frame.label(cx, y, label.length > 32 ? `${label.slice(0, 31)}…` : label);
+      frame.label(cx, y, shortened(label, 32));
     }
     return frame.element;
   });

@@ -18,7 +18,7 @@ function caseBanner(entry, detail) {
   return h(`section.banner.${entry.verdict}`,
     h("div.row", h("h1", entry.name, " ", h("span.quiet", entry.dtype)), badge(entry.verdict), changeBadge(entry.change)),
     h("p.code.quiet", subjectOf(entry), " ", entry.variant),
-    long ? h("pre.message", { tabindex: 0 }, detail.reason) : h("p", h("strong", detail.reason || verdicts[entry.verdict])),
+    long ? h("pre.message", { tabindex: 0 }, detail.reason) : h("p.reason", detail.reason || verdicts[entry.verdict]),
     sentences(detail.findings));
 }
 
@@ -44,7 +44,7 @@ function plotCard(plot, worst) {
     new ErrorPlot([{ plot, worst }]).figure(),
     h("div.legend",
       has(MARK_MISMATCH) && h("span", swatch("special"), "special mismatches"),
-      has(MARK_UNJUDGED) && h("span", swatch("line"), "unspecified results, not judged"),
+      has(MARK_UNJUDGED) && h("span", swatch("unjudged"), "unspecified results, not judged"),
       h("span", thinned, steps, plot.curve.length > 0 && "The dashed line is the limit in ULP at each binade's worst input.")));
   return [
     plot.byCount && card("Results by count", countTable(plot)),
@@ -99,7 +99,7 @@ function sweptCards(entry, detail) {
   return {
     top: [
       caseFigures(entry, detail),
-      breach.length > 0 && card("First failing input", worstTable(plot, breach), command(detail.replay)),
+      breach.length > 0 && card("First failing input", worstTable(plot, breach), command(detail.replayBreach)),
       plotCard(plot, worst[0]),
       mismatches(plot, detail),
     ],
@@ -107,7 +107,7 @@ function sweptCards(entry, detail) {
       worst.length > 0 && card("Worst inputs",
         entry.rank ? folded(worst, 5, (some) => worstTable(plot, some)) : note("Every judged result is exact."),
         furthest && [note("The most steps occur elsewhere:"), worstTable(plot, mostSteps)],
-        !breach.length && command(detail.replay)),
+        command(detail.replay)),
       h("div.pair", card("Distribution of errors", histogram(detail.histogram, entry), means), methodCard(entry, detail)),
       specialValues(plot, detail),
     ],

@@ -57,7 +57,7 @@ function comparisonOverview() {
   const orders = new Map([
     ["name", ["Case", (entry) => `${entry.name} ${entry.dtype}`, true]],
     ["special", ["Special values", (entry) => entry.grave]],
-    ...HEAD.contenders.map(({ name }, i) => [`run${i}`, [`Error of ${name.slice(0, 30)}`, (entry) => entry.entrants[i]?.rank]]),
+    ...HEAD.contenders.map(({ name }, i) => [`run${i}`, [`Error of ${shortened(name, 30)}`, (entry) => entry.entrants[i]?.rank]]),
   ]);
   return [
     h("section.banner", h("h1", `${counted(HEAD.contenders.length, "subject")} on ${counted(ENTRIES.length, "case")}`),

@@ -17,10 +17,10 @@ function standings(entry, details) {
     h("th.words", { scope: "row" }, contenderLabel(i), h("div.quiet.small", subjectOf(entrant), " ", entrant.variant)),
     entrantCell({ ...entrant, cost: "", twin: -1 }, i),
     entrant.coverage ? [
-      h("td.number", entrant.steps !== undefined && grouped(entrant.steps)),
+      h("td.number", entrant.steps !== undefined && compact(entrant.steps)),
       h("td.number", percent(entrant.misrounded, entrant.points)),
       h("td.number", entrant.cost),
-      h("td.number", brief(Number(entrant.points)), " ", h("span.quiet.small", entrant.coverage)),
+      h("td.number", inputsText(entrant)),
       h("td.words", details[i].bits),
     ] : h("td.words", { colspan: 5 }, entrant.remark));
   return card("Side by side", table(["Subject", "Max ULP", ">Steps", ">Misrounded", ">Time each", ">Inputs", "Bits"], entry.entrants.map(row), "contest.standings"));

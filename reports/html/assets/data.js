@@ -110,4 +110,5 @@ function maximumText(entry, digits) {
   return `${entry.coverage === "exhaustive" ? "" : "≥ "}${rankText(entry.rank, digits)}`;
 }
 
+const inputsText = (entry) => `${entry.coverage === "exhaustive" ? "all " : ""}${compact(entry.points)}`;
 const subjectOf = (entry) => [entry.target, entry.impl].filter(Boolean).join(" ");

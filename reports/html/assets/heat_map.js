@@ -5,7 +5,7 @@ const heatColour = (log2) => `heat-${HEAT_EDGES.filter((edge) => log2 > Math.log
 
 function heatOf(cell) {
   if (cell.marks & MARK_MISMATCH) return "special";
-  if (cell.marks & MARK_UNMEASURED) return "quiet";
+  if (cell.marks & MARK_UNMEASURED) return "unjudged";
   return heatColour(rankLog2(cell.rank));
 }
 
@@ -25,7 +25,7 @@ function bandTicks(spans) {
     return {
       weight: weight(span),
       place: (i + (single ? 0.5 : negative ? 1 : 0)) / spans.length,
-      text: Number.isNaN(span.low) ? "NaN" : brief(negative ? span.high : span.low + 0, Number.isInteger(span.low) && Math.abs(span.low) < 1e5 ? 5 : 2),
+      text: Number.isNaN(span.low) ? "NaN" : Object.is(span.high, -0) && single ? "-0" : brief(negative ? span.high : span.low + 0, Number.isInteger(span.low) && Math.abs(span.low) < 1e6 ? 6 : 2),
     };
   });
   return ticks.sort((a, b) => a.weight - b.weight);
@@ -37,7 +37,7 @@ function heatLegend(plot) {
   return h("div.legend",
     names.map((name, i) => h("span", swatch(`heat-${i}`), name)),
     used.has("special") && h("span", swatch("special"), "special mismatch"),
-    used.has("quiet") && h("span", swatch("quiet"), "not judged"));
+    used.has("unjudged") && h("span", swatch("unjudged"), "not judged"));
 }
 
 function heatMap(plot, worst) {
@@ -65,7 +65,7 @@ function heatMap(plot, worst) {
     frame = new Frame(width, Math.round(Math.min(520, width * 0.95)), 66);
     const paths = new Map();
     for (const cell of plot.cells) paths.set(heatOf(cell), (paths.get(heatOf(cell)) ?? "") + cellBox(indices(cell)));
-    for (const [colour, d] of paths) frame.add(svg("path.patch", { d, style: `--wash: var(--${colour})`, opacity: colour === "quiet" && 0.3 }));
+    for (const [colour, d] of paths) frame.add(svg("path.patch", { d, style: `--wash: var(--${colour})` }));
     frame.down(bandTicks(axes[1]), plot.byCount ? "count y" : "y", false);
     frame.across(bandTicks(axes[0]), "x", false);
     const found = worst?.rank && axes.map((spans, a) => spans.findIndex((span) => span.first <= worst.input[a] && worst.input[a] <= span.last));

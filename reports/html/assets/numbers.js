@@ -14,6 +14,9 @@ const brief = (value, digits = 3) => {
   return size && (size < 1e-3 || size >= 1e6) ? rounded.toExponential().replace("e+", "e") : String(rounded);
 };
 
+const compact = (count) => (Number(count) < 1e7 ? grouped(count) : brief(Number(count)));
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+
 function percent(part, whole) {
   if (Number(part) === 0) return "0%";
   const share = (100 * Number(part)) / Number(whole);

@@ -13,8 +13,8 @@ function headline() {
   const count = (verdict) => ENTRIES.filter((entry) => entry.verdict === verdict).length;
   const some = (part) => (ENTRIES.length === 1 ? "The case" : `${grouped(part)} of ${counted(ENTRIES.length, "case")}`);
   if (!ENTRIES.length) return "No case was run";
-  if (count("error")) return `${some(count("error"))} could not be judged${count("fail") ? `, and ${grouped(count("fail"))} failed` : ""}`;
-  if (count("fail")) return `${some(count("fail"))} failed`;
+  if (count("fail")) return `${some(count("fail"))} failed${count("error") ? `, and ${grouped(count("error"))} could not be judged` : ""}`;
+  if (count("error")) return `${some(count("error"))} could not be judged`;
   if (count("measured") === ENTRIES.length) return `${counted(ENTRIES.length, "case")} measured, nothing checked`;
   if (count("pass") === ENTRIES.length && ENTRIES.length > 1) return `All ${grouped(ENTRIES.length)} cases passed`;
   const waived = count("waived") ? `, ${grouped(count("waived"))} with waivers` : "";
@@ -24,25 +24,30 @@ function headline() {
 function runBanner() {
   const names = (key, noun) => listed(distinct(ENTRIES, key), noun);
   return h(`section.banner.${HEAD.verdict}`,
-    h("h1.verdict", `${SIGNS[HEAD.verdict]} ${headline()}`),
+    h("h1.verdict", headline()),
     ENTRIES.length > 0 && h("p",
       h("strong", names((entry) => entry.name, "function")), " in ", h("strong", names((entry) => entry.dtype, "dtype")),
       " on ", h("strong", names(subjectOf, "subject")), `: ${counted(HEAD.points, "input")} judged in ${brief(HEAD.seconds)} s.`),
-    h("div.small", sentences(HEAD.caveats)),
+    HEAD.caveats.length > 0 && h("div.small", sentences(HEAD.caveats)),
     terms("facts", HEAD.facts));
 }
 
 function remarks() {
   const weight = (entry) => GRAVITY.indexOf(entry.verdict) - (Number(entry.mismatches) ? 0.5 : 0);
   const remarked = ENTRIES.filter((entry) => entry.remark || isBad(entry)).sort((a, b) => weight(a) - weight(b));
-  const item = (entry) => h("li", badge(entry.verdict), h("a", { href: linkTo(entry) }, `${entry.name} ${entry.dtype}`),
-    h("span.quiet", `${subjectOf(entry)} `), entry.remark);
-  return remarked.length > 0 && card("What matters most", folded(remarked, 5, (some) => h("ul.remarks", some.map(item))));
+  const figures = (entry) => entry.verdict === "fail" && [
+    entry.rank > 0 && `${maximumText(entry, 4)} ULP${entry.limit && ` against ${entry.limit}`}`,
+    Number(entry.mismatches) > 0 && `${grouped(entry.mismatches)} special`,
+  ].filter(Boolean).join(", ");
+  const item = (entry) => h("li", badge(entry.verdict),
+    h("div", h("a", { href: linkTo(entry) }, `${entry.name} ${entry.dtype}`), " ", h("code.quiet", shortened(subjectOf(entry), 28)), " ",
+      entry.remark, figures(entry) && h("span.quiet", ` (${figures(entry)})`)));
+  return remarked.length > 0 && card("What matters most", folded(remarked, remarked.length > 5 ? 4 : 5, (some) => h("ul.remarks", some.map(item))));
 }
 
 // A passing case is shaded by how much of its limit it uses, an unchecked one by its error.
 function shadeOf(entry) {
-  if (entry.verdict === "pass") return entry.share === null ? 1 : [0, 0.5, 0.85].filter((edge) => entry.share > edge).length;
+  if (entry.verdict === "pass") return Number(entry.steps) > 0 ? 1 + [0.5, 0.85].filter((edge) => entry.share > edge).length : 0;
   return [0.5, 1, 4].filter((edge) => rankLog2(entry.rank ?? 0) > Math.log2(edge)).length;
 }
 
@@ -56,23 +61,29 @@ function chip(entry, ...labels) {
     labels[1]);
 }
 
-function matrixLegend(entries) {
+// The subject of more than half of the cases, which need not be named beside each.
+function usualSubject() {
+  const middle = ENTRIES.map(subjectOf).sort()[ENTRIES.length >> 1];
+  return 2 * ENTRIES.filter((entry) => subjectOf(entry) === middle).length > ENTRIES.length ? middle : undefined;
+}
+
+function matrixLegend(entries, usual) {
   const used = new Set(entries.map((entry) => entry.verdict));
   const keys = (verdict, names) => used.has(verdict) && names.map((name, i) => h("span", h(`span.swatch.${verdict}.shade-${i}`), name));
   return h("div.legend",
-    keys("pass", ["✓ exact", "within half its limit", "up to 85% of it", "near or at its limit"]),
+    keys("pass", ["✓ correctly rounded", "within half its limit", "up to 85% of it", "near or at its limit"]),
     keys("waived", ["~ waived"]), keys("fail", ["✕ failed"]), keys("error", ["! error"]),
     keys("measured", ["no limit: ≤ 0.5", "≤ 1", "≤ 4", "> 4 ULP"]),
     entries.some((entry) => entry.coverage && entry.coverage !== "exhaustive") && h("span", "≥ lower bound: not every input was tried"),
-    entries.some((entry) => Number(entry.mismatches)) && h("span", "† special mismatches"));
+    entries.some((entry) => Number(entry.mismatches)) && h("span", "† special mismatches"),
+    usual && entries.some((entry) => subjectOf(entry) !== usual) && h("span", `subject: ${shortened(usual, 40)}, unless named`));
 }
 
 // A column is the first argument's dtype. What else tells cases apart goes beside the function.
-function matrix(entries) {
+function matrix(entries, usual) {
   const columnOf = (entry) => entry.dtype.split(/[^\w]/)[0];
-  const subjects = distinct(ENTRIES, subjectOf).length;
   const qualifier = (entry) => [
-    entry.dtype.slice(columnOf(entry).length).replace(/^:/, "with "), subjects > 1 && subjectOf(entry), entry.variant,
+    entry.dtype.slice(columnOf(entry).length).replace(/^:/, "with "), subjectOf(entry) !== usual && subjectOf(entry), entry.variant,
   ].filter(Boolean).join(" ");
   const order = Object.keys(FORMATS);
   const columns = distinct(entries, (entry) => columnOf(entry) || "?").sort((a, b) => order.indexOf(a) - order.indexOf(b));
@@ -87,7 +98,7 @@ function matrix(entries) {
     rows.get(key).push(entry);
   }
   const row = (members) => h("tr",
-    h("th", { scope: "row" }, members[0].name, " ", h("span.quiet.small", qualifier(members[0]))),
+    h("th", { scope: "row" }, members[0].name, " ", h("span.quiet.small", shortened(qualifier(members[0]), 48))),
     columns.map((column) => h("td", members.filter((entry) => (columnOf(entry) || "?") === column).map((entry) => chip(entry)))));
   // Narrow matrices wrap into several blocks, so that a wide screen shows more of them.
   const blocks = (some) => {
@@ -121,14 +132,14 @@ function caseList(entries, heading) {
   const row = (entry) => h("tr",
     h("th.words", { scope: "row" }, h("a", { href: linkTo(entry) }, entry.name)),
     h("td.tight", entry.dtype),
-    h("td.words", subjectOf(entry), " ", h("span.quiet.small", entry.variant)),
+    h("td.words.wide", shortened(subjectOf(entry), 60), " ", h("span.quiet.small", shortened(entry.variant, 60))),
     h("td.tight", badge(entry.verdict), " ", changeBadge(entry.change)),
     h("td.number", maximumText(entry, 7)),
-    h("td.number", entry.steps !== undefined && (entry.steps > 1e9 ? brief(Number(entry.steps)) : grouped(entry.steps))),
+    h("td.number", entry.steps !== undefined && compact(entry.steps)),
     h("td.words", entry.limit),
     h("td.number", entry.coverage && percent(entry.misrounded, entry.points)),
-    h(Number(entry.mismatches) ? "td.number.bad" : "td.number", entry.coverage && grouped(entry.mismatches)),
-    h("td.number", entry.coverage && [brief(Number(entry.points)), " ", h("span.quiet.small", entry.coverage)]),
+    h(Number(entry.mismatches) ? "td.number.bad" : "td.number", entry.coverage && compact(entry.mismatches)),
+    h("td.number", entry.coverage && inputsText(entry)),
     timed && h("td.number", entry.cost));
   const headings = () => [
     ...["name", "dtype", "subject", "verdict"].map((name) => heading(name)),
@@ -147,10 +158,11 @@ function reportOverview() {
     ["changed", ["changed since baseline", (entry) => entry.change && entry.change !== "identical"]],
     ["checks", ["with checks", (entry) => entry.checks > 0]],
   ]);
+  const usual = usualSubject();
   return [runBanner(), remarks(), ENTRIES.length > 0 && browser({
     orders: CASE_ORDERS,
     groups,
     textOf: (entry) => [entry.name, entry.dtype, subjectOf(entry), entry.variant, entry.verdict, entry.change],
-    draw: (entries, heading) => [card("Largest error in ULP, coloured against its limit", matrixLegend(entries), matrix(entries)), caseList(entries, heading)],
+    draw: (entries, heading) => [card("Largest error in ULP, coloured against its limit", matrixLegend(entries, usual), matrix(entries, usual)), caseList(entries, heading)],
   })];
 }
