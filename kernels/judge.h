@@ -4,9 +4,7 @@
 #ifndef ULPSCOPE_JUDGE_H
 #define ULPSCOPE_JUDGE_H
 
-#include "kernels/estimate.h"
-#include "kernels/pair.h"
-#include "reference/outcome.h"
+#include "kernels/bracket.h"
 
 typedef struct Judgement {
   Outcome outcome;
@@ -23,10 +21,6 @@ SHARED Judgement judgement_of(Outcome outcome) {
   return judgement;
 }
 
-SHARED int clamp_int(int value, int least, int most) {
-  return value < least ? least : value > most ? most : value;
-}
-
 SHARED double larger_of(double a, double b) { return a > b ? a : b; }
 
 SHARED Judgement judge_integer(const Format *format, uint64_t expected, uint64_t got) {
@@ -40,11 +34,6 @@ SHARED Judgement judge_integer(const Format *format, uint64_t expected, uint64_t
   judgement.below = format_ordinal(format, got) < format_ordinal(format, expected);
   judgement.size = fabs(format_value(format, expected));
   return judgement;
-}
-
-/* The code of magnitude n * ulp in a binade, less n. */
-SHARED uint64_t binade_base(const Format *format, int exponent) {
-  return ((uint64_t)(exponent - format->emin) << (format->precision - 1)) - !format->has_zero;
 }
 
 /* Most inputs of most functions overflow, underflow or give NaN, and most results get that right.
@@ -120,116 +109,6 @@ SHARED bool judge_plainly(const Measure *measure, const Estimate *estimate, uint
   return true;
 }
 
-/* |exact| lies from size + least to size + most, in units of the last place of the binade
- * `exponent`. An open end stands a sliver inside the true one: too little to cross any boundary. */
-typedef struct Bracket {
-  bool negative;
-  bool straddles;      /* exact may lie in the next binade up */
-  int lowest, highest; /* what floor(log2 |exact|) can be */
-  int exponent;        /* `lowest`, held within the format's range */
-  double size, least, most;
-} Bracket;
-
-/* False if even the sign is in doubt. */
-SHARED bool bracket_of(const Format *format, const Estimate *estimate, Bracket *bracket) {
-  const double sliver = 0x1p-300;
-  double high = estimate->high;
-  double low = estimate->low;
-  double bound = estimate->bound;
-  int side = estimate->side;
-  int scale = estimate->scale;
-  bool from_zero = high == 0;
-  if (from_zero && side) {
-    high = side * bound;
-    side = -side;
-  } else if (from_zero) {
-    Bracket zero = {
-        (bool)(double_bits(high) >> 63), false, -FAR_SCALE, -FAR_SCALE, format->emin, 0, 0, 0};
-    *bracket = zero;
-    return bound == 0 && low == 0;
-  }
-  if (!(fabs(high) > 0 && fabs(high) < INFINITY && bound < INFINITY))
-    return false;
-  bracket->negative = high < 0;
-  side = high < 0 ? -side : side;
-
-  /* Bring `high` to [1, 2), in two steps since it may be subnormal. */
-  for (int step = 0; step < 2; step++) {
-    int shift = clamp_int(binary_exponent(high), -1000, 1000);
-    double factor = copysign(power_of_two(-shift), high);
-    high *= factor;
-    low *= factor;
-    bound *= fabs(factor);
-    scale += shift;
-  }
-  if (estimate->low != 0 && fabs(low) < 0x1p-270) {
-    if (estimate->bound < fabs(estimate->low))
-      side = (estimate->low < 0) == bracket->negative ? 1 : -1;
-    bound += 0x1p-269;
-    low = 0;
-  }
-  if ((side || estimate->bound > 0) && bound < 4 * sliver)
-    bound = 4 * sliver;
-  if (!from_zero && !(bound + fabs(low) < 0.25))
-    return false;
-  double least = side > 0 ? sliver : add_down(low, -bound);
-  double most = side < 0 ? -sliver : add_up(low, bound);
-  bracket->lowest = from_zero ? -FAR_SCALE : binary_exponent(add_down(high, least)) + scale;
-  bracket->highest = binary_exponent(add_down(high, most)) + scale;
-  bracket->exponent = clamp_int(bracket->lowest, format->emin, format->emax);
-  bracket->straddles = clamp_int(bracket->highest, format->emin, format->emax) > bracket->exponent;
-
-  /* Far below the last place only the sign counts. */
-  double to_units =
-      power_of_two(clamp_int(scale - (bracket->exponent - format->precision + 1), -250, 60));
-  bracket->size = from_zero ? 0 : high * to_units;
-  bracket->least = (from_zero ? sliver : least) * to_units;
-  bracket->most = (from_zero ? high : most) * to_units;
-  return !from_zero || bracket->highest < format->emin;
-}
-
-/* size + offset, rounded to a whole number. */
-SHARED uint64_t round_units(Rounding rounding, bool negative, double size, double offset) {
-  double whole = floor(size);
-  bool inexact = exact_sum(size - whole, offset).low != 0;
-  double part = add_down(size - whole, offset);
-  double carry = floor(part);
-  uint64_t units = (uint64_t)((int64_t)whole + (int64_t)carry);
-  if (rounds_inward(rounding, negative))
-    return units;
-  if (rounds_outward(rounding, negative))
-    return units + (part > carry || inexact);
-  bool tie_goes_up = inexact || rounding == ROUND_AWAY || units % 2 == 1;
-  return units + (part > carry + 0.5 || (part == carry + 0.5 && tie_goes_up));
-}
-
-/* Finds what is due and expected. False if the two ends of the bracket disagree. */
-SHARED bool bracket_expect(const Measure *measure, Bracket *bracket, Due *due, uint64_t *expected) {
-  const Format *format = &measure->output;
-  if (bracket->highest > format->emax) {
-    *due = bracket->lowest > format->emax + 1 ? DUE_FAR : DUE_OVER;
-    *expected = expected_overflow(measure, bracket->negative, false);
-    bracket->size = power_of_two(format->precision);
-    bracket->least = bracket->most = 0;
-    return bracket->lowest > format->emax + 1 || bracket->lowest == bracket->highest;
-  }
-  uint64_t base = binade_base(format, bracket->exponent);
-  uint64_t units = round_units(measure->rounding, bracket->negative, bracket->size, bracket->least);
-  if (units != round_units(measure->rounding, bracket->negative, bracket->size, bracket->most))
-    return false;
-  *due = DUE_IN_RANGE;
-  if (bracket->exponent == format->emax) {
-    double beyond = bracket->size - (double)(int64_t)(format->largest - base);
-    if ((bracket->least > -beyond) != (bracket->most > -beyond))
-      return false;
-    *due = bracket->least > -beyond ? DUE_OVER : DUE_IN_RANGE;
-  }
-  *expected = base + units > format->largest
-                  ? expected_overflow(measure, bracket->negative, false)
-                  : format_with_sign(format, base + units, bracket->negative);
-  return true;
-}
-
 /* Bounds the error of a result that is not NaN. */
 SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
                             Judgement *judgement) {
@@ -270,53 +149,23 @@ SHARED void bracket_measure(const Format *format, Bracket bracket, uint64_t got,
                                                          : add_down(bracket.size, bracket.least);
 }
 
-/* Its arguments are values, so that the caller's stay in registers. */
-SHARED_CALLED Judgement judge_fully(const Measure *measure, uint64_t x, uint64_t y, uint64_t z,
-                                    uint64_t w, Estimate given, uint64_t got) {
-  const uint64_t input[MAX_ARGUMENTS] = {x, y, z, w};
-  const Estimate *estimate = &given;
-  const Format *format = &measure->output;
-  if (estimate->kind == ESTIMATE_UNKNOWN)
-    return judgement_of(OUTCOME_UNDECIDED);
-  if (estimate->kind == ESTIMATE_UNSPECIFIED)
-    return judgement_of(OUTCOME_UNJUDGED);
-  if (estimate->kind == ESTIMATE_NAN)
-    return judgement_of(outcome_of(measure, input, DUE_NAN, 0, got));
-  if (estimate->kind == ESTIMATE_INFINITE) {
-    uint64_t expected = expected_overflow(measure, estimate->high < 0, true);
-    return judgement_of(outcome_of(measure, input, DUE_INFINITE, expected, got));
-  }
-  Bracket bracket;
-  if (!bracket_of(format, estimate, &bracket))
-    return judgement_of(OUTCOME_UNDECIDED);
-  if (!format->has_zero && (bracket.negative || bracket.lowest < format->emin))
-    return judgement_of(OUTCOME_UNDECIDED);
-  if (measure->flush && format_is_zero(format, got) && bracket.lowest < format->emin)
-    return judgement_of(bracket.highest < format->emin ? OUTCOME_MEASURED : OUTCOME_UNDECIDED);
+SHARED_LARGE Judgement judge_bracket(const Measure *measure, const uint64_t *input, Bracket bracket,
+                                     bool any_zero_sign, uint64_t got) {
   Due due;
   uint64_t expected;
   if (!bracket_expect(measure, &bracket, &due, &expected))
     return judgement_of(OUTCOME_UNDECIDED);
   Judgement judgement = judgement_of(outcome_of(measure, input, due, expected, got));
-  if (judgement.outcome == OUTCOME_ZERO_SIGN && estimate->any_zero_sign)
+  if (judgement.outcome == OUTCOME_ZERO_SIGN && any_zero_sign)
     judgement.outcome = OUTCOME_MEASURED;
   if (judgement.outcome == OUTCOME_MEASURED) {
-    judgement.steps = format_steps(format, got, expected);
-    bracket_measure(format, bracket, got, &judgement);
+    judgement.steps = format_steps(&measure->output, got, expected);
+    bracket_measure(&measure->output, bracket, got, &judgement);
   }
+  /* Where the binade is in doubt the error may be off twofold, which would show in the sums. */
+  if (judgement.most - judgement.least > RANKS_PER_ULP >> 14)
+    return judgement_of(OUTCOME_UNDECIDED);
   return judgement;
-}
-
-SHARED Judgement judge_estimate(const Measure *measure, const uint64_t *input,
-                                const Estimate *estimate, uint64_t got) {
-  if (estimate->kind == ESTIMATE_INTEGER)
-    return judge_integer(&measure->output, estimate->code, got);
-  if (estimate->kind == ESTIMATE_NAN && format_is_nan(&measure->output, got))
-    return judgement_of(OUTCOME_MATCHED);
-  Judgement judgement;
-  if (estimate->kind == ESTIMATE_FINITE && judge_plainly(measure, estimate, got, &judgement))
-    return judgement;
-  return judge_fully(measure, input[0], input[1], input[2], input[3], *estimate, got);
 }
 
 /* Under flush to zero: the closer of two candidates, the first if they tie. */
@@ -339,6 +188,52 @@ SHARED Judgement judgement_closer(Judgement first, Judgement second) {
   first.most = second.most < first.most ? second.most : first.most;
   first.error = INFINITY;
   return first;
+}
+
+/* Its arguments are values, so that the caller's stay in registers. */
+SHARED_CALLED Judgement judge_fully(const Measure *measure, uint64_t x, uint64_t y, uint64_t z,
+                                    uint64_t w, Estimate given, uint64_t got) {
+  const uint64_t input[MAX_ARGUMENTS] = {x, y, z, w};
+  const Estimate *estimate = &given;
+  const Format *format = &measure->output;
+  if (estimate->kind == ESTIMATE_UNKNOWN)
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (estimate->kind == ESTIMATE_UNSPECIFIED)
+    return judgement_of(OUTCOME_UNJUDGED);
+  if (estimate->kind == ESTIMATE_NAN)
+    return judgement_of(outcome_of(measure, input, DUE_NAN, 0, got));
+  if (estimate->kind == ESTIMATE_INFINITE) {
+    uint64_t expected = expected_overflow(measure, estimate->high < 0, true);
+    return judgement_of(outcome_of(measure, input, DUE_INFINITE, expected, got));
+  }
+  Bracket bracket;
+  if (!bracket_of(format, estimate, &bracket))
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (!format->has_zero && (bracket.negative || bracket.lowest < format->emin))
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (!measure->flush || bracket.lowest >= format->emin)
+    return judge_bracket(measure, input, bracket, estimate->any_zero_sign, got);
+
+  /* Below the smallest normal, either zero is a candidate too. */
+  if (bracket.highest >= format->emin)
+    return judgement_of(OUTCOME_UNDECIDED);
+  if (format_is_zero(format, got))
+    return judgement_of(OUTCOME_MEASURED);
+  return judgement_closer(
+      judge_bracket(measure, input, bracket, false, got),
+      judge_bracket(measure, input, bracket_of_zero(format, false), false, got));
+}
+
+SHARED Judgement judge_estimate(const Measure *measure, const uint64_t *input,
+                                const Estimate *estimate, uint64_t got) {
+  if (estimate->kind == ESTIMATE_INTEGER)
+    return judge_integer(&measure->output, estimate->code, got);
+  if (estimate->kind == ESTIMATE_NAN && format_is_nan(&measure->output, got))
+    return judgement_of(OUTCOME_MATCHED);
+  Judgement judgement;
+  if (estimate->kind == ESTIMATE_FINITE && judge_plainly(measure, estimate, got, &judgement))
+    return judgement;
+  return judge_fully(measure, input[0], input[1], input[2], input[3], *estimate, got);
 }
 
 #endif

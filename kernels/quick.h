@@ -37,7 +37,6 @@ typedef struct Local {
   uint32_t sign;  /* FLOAT_SIGN or 0 */
   uint32_t slack; /* how far |exact| can be above the reference, in fixed units */
   bool tame;      /* the reference is a normal number throughout */
-  bool flushes;   /* a zero is accepted throughout */
   bool any_zero_sign;
   bool predicts; /* predicted + predicted_step * (code - centre) is the expected result */
   uint32_t predicted, predicted_step;
@@ -56,11 +55,12 @@ SHARED double float_ulp(double magnitude) {
 
 /* The reference is the anchor, moved 2^-22 ULP to the side that exact lies on. That is not exact's
  * place, but every tame result has the same rank from both. */
-SHARED void prepare_line(const Tile *tile, double m, Local *local) {
+SHARED void prepare_line(const Tile *tile, bool flush, double m, Local *local) {
   bool negligible = tile->scale == -FAR_SCALE;
   double scale = negligible ? 0 : power_of_two(tile->scale);
   double anchor = fabs(fma(tile->slope, m, tile->constant)) * scale;
-  int side = negligible ? 1 : tile->negative ? -tile->side : tile->side;
+  /* Under flush to zero no result is closer to a negligible value than to zero itself. */
+  int side = negligible ? !flush : tile->negative ? -tile->side : tile->side;
   double hair = float_ulp(anchor) * 0x1p-22;
   double reach = negligible ? hair : fmax(tile->quick_bound * scale, anchor * 0x1p-51);
   local->terms[0] = anchor + side * hair;
@@ -69,7 +69,7 @@ SHARED void prepare_line(const Tile *tile, double m, Local *local) {
   local->above = side > 0 ? reach - hair : side < 0 ? hair : 0;
   local->predicted = float_bits((float)anchor) | local->sign;
   local->predicted_step = tile->slope != 0;
-  local->predicted_rank = side != 0 && !local->flushes;
+  local->predicted_rank = side != 0;
   bool stays = side > 0 ? !rounds_outward(local->rounding, tile->negative)
                         : side == 0 || !rounds_inward(local->rounding, tile->negative);
   /* Results count up with the input only while both are normal. */
@@ -133,9 +133,9 @@ SHARED Local quick_prepare(const Tile *tile, Quick quick, const Measure *measure
   } else if (quick != QUICK_NAN) {
     double size = tile->scale == -FAR_SCALE ? 0 : power_of_two(tile->scale);
     local.tame = tile->smallest * size >= 0x1p-126;
-    local.flushes = measure->flush && !local.tame;
+    local.any_zero_sign |= measure->flush;
     if (quick == QUICK_LINE)
-      prepare_line(tile, m, &local);
+      prepare_line(tile, measure->flush, m, &local);
     else
       prepare_polynomial(tile, quick_terms(quick), m, &local);
   }
@@ -292,17 +292,16 @@ SHARED Guarded quick_guarded(const Local *local, Quick quick, Reference referenc
   double rounded = (leaning + ROUNDER) - ROUNDER;
   uint32_t expected = far ? local->predicted & ~FLOAT_SIGN
                           : ((field - (1023 - 126)) << 23) + (uint32_t)(int32_t)rounded;
-  uint32_t flushed = local->flushes & (magnitude == 0);
 
   Guarded point;
   point.nan = float_is_nan(got);
-  point.close = !point.nan & !flushed & (leaning - rounded > 0.5 - (int32_t)local->slack * 0x1p-27);
+  point.close = !point.nan & (leaning - rounded > 0.5 - (int32_t)local->slack * 0x1p-27);
   point.missed_overflow = far & (expected == FLOAT_INFINITY) & (magnitude < FLOAT_INFINITY);
   point.zero_sign =
-      (expected == 0) & (oriented == FLOAT_SIGN) & !local->any_zero_sign & !flushed & !point.close;
+      (expected == 0) & (oriented == FLOAT_SIGN) & !local->any_zero_sign & !point.close;
   uint32_t matched = far & (oriented == expected);
   point.measured = !(point.nan | point.close | point.missed_overflow | point.zero_sign | matched);
-  uint32_t counted = -(point.measured & !flushed);
+  uint32_t counted = -(point.measured);
   uint32_t steps =
       oriented & FLOAT_SIGN ? expected + magnitude : (uint32_t)absolute_int(magnitude - expected);
   point.steps = steps & counted;

@@ -3,6 +3,9 @@
 #include "harness/inputs/search.h"
 #include "kernels/cpu/host_judge.h"
 #include "kernels/quick.h"
+#include "reference/formats.h"
+
+#include <inttypes.h>
 
 enum { CLOSE_CALLS_AT_ONCE = 1 << 14 };
 
@@ -20,8 +23,14 @@ Point batch_confirm(Sweep *sweep, const Block *block, const Contender *contender
   sweep_input(sweep, block, key_index(contender->key), input);
   Point point = measure_point(sweep->problem, input, contender->got);
   if (!outcome_is_ranked(point.outcome) || point.steps != contender->steps ||
-      point.rank < contender->least || point.rank > key_rank(contender->key))
+      point.rank < contender->least || point.rank > key_rank(contender->key)) {
+    g_debug("MPFR contradicts the %s at %s: outcome %d, rank %" PRIu64 " for %" PRIu64
+            " to %" PRIu64 ", steps %" PRIu64 " for %" PRIu64,
+            block->tile == TWIN_SCREEN ? "twin" : "tile",
+            format_hex(&sweep->problem->measure.inputs[0], input[0]).text, point.outcome,
+            point.rank, contender->least, key_rank(contender->key), point.steps, contender->steps);
     batch_distrust(sweep, block);
+  }
   progress_add(&sweep->progress, 0);
   return point;
 }

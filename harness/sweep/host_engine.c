@@ -35,7 +35,7 @@ typedef struct HostEngine {
   int threads;
   Job job;
   Worker *workers;
-  Desk stages[STAGES];
+  Desk *stages;
   Tally *tallies;
   Contender *contenders;
   CloseCall *close;
@@ -55,6 +55,29 @@ static void desk_clear(Desk *desk) {
   for (int a = 0; a < MAX_ARGUMENTS; a++)
     free(desk->inputs[a]);
   free(desk->output);
+}
+
+/* Stages are never freed, since a caller's array that wraps one may outlive the sweep. */
+static GSList *idle_stages;
+G_LOCK_DEFINE_STATIC(idle_stages);
+
+static Desk *stages_take(void) {
+  G_LOCK(idle_stages);
+  Desk *stages = idle_stages ? idle_stages->data : NULL;
+  idle_stages = g_slist_remove(idle_stages, stages);
+  G_UNLOCK(idle_stages);
+  if (stages)
+    return stages;
+  stages = g_new(Desk, STAGES);
+  for (int stage = 0; stage < STAGES; stage++)
+    desk_init(&stages[stage], CHUNK_POINTS);
+  return stages;
+}
+
+static void stages_give_back(Desk *stages) {
+  G_LOCK(idle_stages);
+  idle_stages = g_slist_prepend(idle_stages, stages);
+  G_UNLOCK(idle_stages);
 }
 
 static void generate(const HostEngine *host, const Block *block, const Desk *desk, size_t offset) {
@@ -91,6 +114,7 @@ static void hear(HostEngine *host, const Order *order, size_t index, const Desk 
   const Job *job = &host->job;
   Hearing hearing = {
       .brief = job->brief,
+      .measure = &job->brief->measure,
       .pattern = &job->runs[block->run].pattern,
       .list = job->list,
       .tile = block->tile < TWIN_SCREEN ? &job->tiles[block->tile] : NULL,
@@ -102,7 +126,7 @@ static void hear(HostEngine *host, const Order *order, size_t index, const Desk 
       .histogram = worker->histogram,
       .close = worker->close,
   };
-  host->judge->judge(&hearing);
+  (block->quick ? host->judge->quickly : host->judge->carefully)(&hearing);
   size_t count = hearing.tally->close_calls;
   size_t place = count ? atomic_fetch_add(&host->close_count, count) : 0;
   for (size_t i = 0; i < count && place + i < MAX_CLOSE_CALLS; i++) {
@@ -215,8 +239,7 @@ static void host_close(Engine *engine) {
     desk_clear(&host->workers[t].desk);
     g_free(host->workers[t].close);
   }
-  for (int stage = 0; stage < STAGES; stage++)
-    desk_clear(&host->stages[stage]);
+  stages_give_back(host->stages);
   free(host->workers);
   g_free(host->tallies);
   g_free(host->contenders);
@@ -232,6 +255,7 @@ Engine *host_engine_open(Subject *subject, int threads, Progress *progress) {
       .judge = host_judges()[0],
       .progress = progress,
       .threads = threads,
+      .stages = stages_take(),
       .workers = aligned_alloc(_Alignof(Worker), (size_t)threads * sizeof(Worker)),
       .tallies = g_new(Tally, MAX_BLOCKS),
       .contenders = g_new(Contender, MAX_CONTENDER_SLOTS),
@@ -241,7 +265,5 @@ Engine *host_engine_open(Subject *subject, int threads, Progress *progress) {
     host->workers[t] = (Worker){.close = g_new(CloseCall, HOST_BLOCK_POINTS)};
     desk_init(&host->workers[t].desk, HOST_BLOCK_POINTS);
   }
-  for (int stage = 0; stage < STAGES; stage++)
-    desk_init(&host->stages[stage], CHUNK_POINTS);
   return &host->engine;
 }

@@ -125,7 +125,8 @@ static void start_over(Sweep *sweep, const Plan *plan, Figures *figures) {
 /* If a screen is contradicted, the figures are unfinished and the sweep must start over. */
 static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
   Sampling sampling = sweep->request->sampling;
-  if (sampling.search && !sampling.budget && sweep->request->subject->memory == MEMORY_CUDA)
+  sampling.cheap_points = sweep->request->subject->memory == MEMORY_CUDA;
+  if (sampling.search && !sampling.budget && sampling.cheap_points)
     sampling.budget = GPU_SEARCH_BUDGET;
   g_autoptr(Search) search = sampling.search ? search_new(sweep->problem, &sampling, error) : NULL;
   if (sampling.search && !search)

@@ -94,7 +94,7 @@ static __device__ void judge_span(const Measure &measure, const Chunk &chunk, co
       sums->fingerprint += quick_fingerprint(input, got[0]);
       if (QUICK == QUICK_NAN) {
         sums->number_for_nan += !float_is_nan(got[0]);
-      } else if (QUICK != QUICK_FAR && !local.flushes && float_is_nan(got[0])) {
+      } else if (float_is_nan(got[0])) {
         sums->nan++;
       } else {
         Guarded point = quick_guarded(

@@ -60,11 +60,13 @@ static Quick choose(const Stretch *stretch, Tile *tile) {
   if (tile->kind == TILE_WAVE)
     return tile->half_turns ? QUICK_NONE : tile->tangent ? QUICK_TANGENT : QUICK_SINE;
   if (ABS(tile->scale) == FAR_SCALE)
-    return tile->scale > 0 ? QUICK_FAR : QUICK_LINE;
+    return tile->scale > 0                                                       ? QUICK_FAR
+           : measure->flush && rounds_outward(measure->rounding, tile->negative) ? QUICK_NONE
+                                                                                 : QUICK_LINE;
   double smallest = ldexp(tile->smallest, tile->scale);
   double largest = ldexp(tile->largest, tile->scale);
   if (ABS(tile->scale) > 200 || largest > 0x1.ffffp127 ||
-      (measure->flush && smallest < 0x1p-126 && largest >= 0x1p-126))
+      (measure->flush && smallest < 0x1p-126 && largest > 0))
     return QUICK_NONE;
   if (tile->kind == TILE_ANCHOR || tile->side)
     return choose_line(tile);

@@ -8,12 +8,17 @@ static bool computed_fill(Subject *subject, const Buffers *buffers, GError **err
   (void)error;
   const ComputedSubject *computed = (const ComputedSubject *)subject;
   const Measure *measure = &computed->problem->measure;
+  uint64_t last[MAX_ARGUMENTS] = {0};
+  uint64_t got = 0;
   for (size_t i = 0; i < buffers->count; i++) {
     uint64_t input[MAX_ARGUMENTS] = {0};
     for (int a = 0; a < measure->arity; a++)
       input[a] = format_load(&measure->inputs[a], buffers->inputs[a], i);
-    format_store(&measure->output, buffers->output, i,
-                 computed->compute(computed->problem, input, computed->context));
+    /* Buffers are padded with repeats, and some subjects here are slow. */
+    if (i == 0 || input_compare(input, last) != 0)
+      got = computed->compute(computed->problem, input, computed->context);
+    memcpy(last, input, sizeof last);
+    format_store(&measure->output, buffers->output, i, got);
   }
   return true;
 }

@@ -21,7 +21,8 @@ static Heard hear(const HostJudge *judge, Hearing hearing, bool quick) {
   hearing.contenders = heard.contenders;
   hearing.histogram = heard.histogram;
   hearing.close = close;
-  judge->judge(&hearing);
+  hearing.measure = &hearing.brief->measure;
+  (quick ? judge->quickly : judge->carefully)(&hearing);
   return heard;
 }
 

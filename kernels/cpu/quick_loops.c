@@ -1,8 +1,5 @@
-/* The quick judge's loops on the host, shaped for the compiler's vectoriser. Part of loops.c. */
-#ifndef ULPSCOPE_QUICK_LOOPS_H
-#define ULPSCOPE_QUICK_LOOPS_H
-
-#include "kernels/cpu/host_judge.h"
+/* The quick judge's loops on the host, shaped for the compiler's vectoriser. */
+#include "kernels/cpu/hearing.h"
 #include "kernels/quick.h"
 
 #ifdef __AVX2__
@@ -149,7 +146,7 @@ static void count_grades(QuickBlock *block) {
 
 SHARED void quick_loops(QuickBlock *block, Quick quick) {
   const Hearing *hearing = block->hearing;
-  const Local local = quick_prepare(hearing->tile, quick, &hearing->brief->measure, block->first);
+  const Local local = quick_prepare(hearing->tile, quick, hearing->measure, block->first);
   uint32_t total = hearing->block->count;
   if (quick == QUICK_NAN) {
     block->sums.number_for_nan = surprise_loop(&local, quick, block->got, block->first, total);
@@ -182,7 +179,7 @@ SHARED void quick_loops(QuickBlock *block, Quick quick) {
   count_grades(block);
 }
 
-static void judge_quickly(const Hearing *hearing) {
+void BUILT(judge_quickly)(const Hearing *hearing) {
   QuickBlock block;
   block.hearing = hearing;
   block.got = hearing->outputs;
@@ -215,5 +212,3 @@ static void judge_quickly(const Hearing *hearing) {
   }
   *hearing->tally = sums_tally(&block.sums, hearing->block->count);
 }
-
-#endif

@@ -1,7 +1,6 @@
-/* The host's loops over a block. The build compiles this once for each instruction set, and names
- * the result with HOST_JUDGE. */
-#include "kernels/cpu/host_judge.h"
-#include "kernels/cpu/quick_loops.h"
+/* Input generation and the careful judge's loops on the host. */
+#include "kernels/careful.h"
+#include "kernels/cpu/hearing.h"
 
 /* Local copies tell the compiler that the stores cannot change them. */
 SHARED void generate_loop(const Measure *measure, int arity, const Pattern *pattern,
@@ -18,7 +17,7 @@ SHARED void generate_loop(const Measure *measure, int arity, const Pattern *patt
   }
 }
 
-static void generate(const Measure *measure, const Pattern *pattern, const uint64_t *list,
+void BUILT(generate)(const Measure *measure, const Pattern *pattern, const uint64_t *list,
                      const Block *block, void *const *inputs, uint32_t padded) {
   const Format *format = &measure->inputs[0];
   uint32_t count = block->count;
@@ -137,7 +136,7 @@ SHARED void judge_group(const Hearing *hearing, const Tile *tile, const Group *g
   }
 }
 
-static void judge_carefully(const Hearing *hearing) {
+void BUILT(judge_carefully)(const Hearing *hearing) {
   Findings findings = {.tally = tally_empty()};
   Group group;
   for (group.start = 0; group.start < hearing->block->count; group.start += GROUP) {
@@ -163,17 +162,9 @@ static void judge_carefully(const Hearing *hearing) {
   *hearing->tally = findings.tally;
 }
 
-static void judge(const Hearing *hearing) {
-  if (hearing->block->quick)
-    judge_quickly(hearing);
-  else
-    judge_carefully(hearing);
-}
-
-static Judgement point(const Brief *brief, const Tile *tile, const uint64_t *input, uint64_t got) {
+Judgement BUILT(judge_point)(const Brief *brief, const Tile *tile, const uint64_t *input,
+                             uint64_t got) {
   Estimate estimate =
       tile ? tile_estimate(tile, input[tile->axis]) : estimate_by_twin(brief, true, input);
   return judge_point(brief, true, estimate, input, got);
 }
-
-const HostJudge HOST_JUDGE = {HOST_JUDGE_NAME, generate, judge, point};
