@@ -82,6 +82,8 @@ static bool bind_built_in(Request *request, const Problem *problem, GError **err
   if (!catalogue_find(problem->function, &info, NULL) || info.arity != measure->arity)
     return fail_with(error, "nothing built in computes '%s': give --expr, --kernel or --lib",
                      problem->function);
+  if (problem->counts)
+    info.arguments = "xi"; /* a count keeps its own type */
   for (int a = 0; problem->promoted && a < info.arity; a++)
     if (info.arguments[a] == 'x')
       request->promoted[a] = *problem->promoted;
@@ -103,8 +105,10 @@ static bool bind_built_in(Request *request, const Problem *problem, GError **err
 /* The second result of frexp and remquo is an int; other functions give two of a kind. */
 static void set_results(Request *request, const Problem *problem) {
   request->results[0] = request->results[1] = request->measure.output;
-  if (request->output_count > 1 &&
-      g_strv_contains((const char *[]){"frexp", "remquo", NULL}, problem->function))
+  request->second_is_integer =
+      request->output_count > 1 &&
+      g_strv_contains((const char *[]){"frexp", "remquo", NULL}, problem->function);
+  if (request->second_is_integer)
     request->results[1 - request->output] =
         request->output ? request->measure.inputs[0] : *format_find("i32", NULL);
 }

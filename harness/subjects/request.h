@@ -37,6 +37,7 @@ typedef struct Request {
 
   Measure measure;
   int output, output_count;
+  bool second_is_integer;      /* of two results, as with frexp */
   int first_operand;           /* the first argument that takes the dtype */
   Format results[MAX_OUTPUTS]; /* each output's format, in an array */
 

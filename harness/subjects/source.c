@@ -108,7 +108,7 @@ void source_evaluate(GString *source, const Request *request, const char *expres
   if (several)
     g_string_append_printf(source,
                            "T out0 = (T)0.0F;\n%s out1 = (T)0.0F;\n(void)out0, (void)out1;\n",
-                           format_is_float(&request->results[1]) ? "T" : "int");
+                           request->second_is_integer ? "int" : "T");
   g_string_append_printf(source, stored ? "(void)(" : "%s ulpscope_value = (", deduced);
   source_quote(source, "--expr", expression);
   g_string_append(source, ");\n");

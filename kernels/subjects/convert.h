@@ -96,6 +96,9 @@ SHARED uint64_t convert_value(const Conversion *how, const Unpacked *value, bool
     return 1;
   if (!format_is_float(to))
     return convert_to_integer(how, value, wrap);
+  Unpacked signed_as_stored = *value; /* a format with no sign rounds the magnitude */
+  signed_as_stored.negative &= to->sign != 0;
+  value = &signed_as_stored;
   if (value->exponent > to->emax)
     return convert_overflow(how, value->negative, false);
   int binade = value->exponent - to->emin;
@@ -106,46 +109,6 @@ SHARED uint64_t convert_value(const Conversion *how, const Unpacked *value, bool
   if (magnitude > to->largest)
     return convert_overflow(how, value->negative, false);
   return format_with_sign(to, magnitude, value->negative);
-}
-
-/* Whether convert_single can reach a format. */
-SHARED bool convert_is_narrow(const Format *to) {
-  return format_is_float(to) && to->bits < 32 && to->has_zero;
-}
-
-/* From binary32 to a narrower float, in 32-bit steps that a compiler can vectorise. */
-SHARED uint32_t convert_single(const Conversion *how, uint32_t bits) {
-  const Format *to = &how->to;
-  const uint32_t infinity = 0x7f800000;
-  const uint32_t negative = (uint32_t)((int32_t)bits >> 31); /* all ones or none */
-  const uint32_t absolute = bits & 0x7fffffff;
-  const int32_t field = absolute >> 23 ? (int32_t)(absolute >> 23) : 1;
-  const uint32_t digits = absolute - ((uint32_t)(field - 1) << 23);
-  const int32_t binade = field - 127 - to->emin;
-  const int32_t wanted = 24 - to->precision - (binade < 0 ? binade : 0);
-  const int32_t dropped = wanted < 26 ? wanted : 26; /* all of 24 bits are then under a half */
-
-  const uint32_t below_unit = (1U << dropped) - 1;
-  const uint32_t is_even = 0U - (how->rounding == ROUND_NEAREST);
-  const uint32_t is_away = 0U - (how->rounding == ROUND_AWAY);
-  const uint32_t goes_out = (negative & (0U - (how->rounding == ROUND_DOWN))) |
-                            (~negative & (0U - (how->rounding == ROUND_UP)));
-  const uint32_t push = (is_even & (below_unit / 2 + (digits >> dropped & 1))) |
-                        (is_away & (below_unit / 2 + 1)) | (goes_out & below_unit);
-  const uint32_t magnitude =
-      ((uint32_t)(binade < 0 ? 0 : binade) << (to->precision - 1)) + ((digits + push) >> dropped);
-
-  const uint32_t zero = negative & (uint32_t)convert_zero(to, true);
-  const uint32_t over = (negative & (uint32_t)convert_overflow(how, true, false)) |
-                        (~negative & (uint32_t)convert_overflow(how, false, false));
-  const uint32_t infinite = (negative & (uint32_t)convert_overflow(how, true, true)) |
-                            (~negative & (uint32_t)convert_overflow(how, false, true));
-  const uint32_t nan = (uint32_t)convert_nan(to);
-  uint32_t code = magnitude | (negative & (uint32_t)to->sign);
-  code = magnitude == 0 ? zero : code;
-  code = magnitude > (uint32_t)to->largest ? over : code;
-  code = absolute == infinity ? infinite : code;
-  return absolute > infinity ? nan : code;
 }
 
 SHARED uint64_t convert_code(const Conversion *how, const Format *from, uint64_t code) {

@@ -24,9 +24,10 @@ template <class T> __device__ __forceinline__ unsigned long long to_bits(const T
 }
 
 static __device__ __forceinline__ uint64_t convert(Conversion how, Format from, uint64_t code) {
-  if (format_is_float(&from) && from.bits == 32 && convert_is_narrow(&how.to))
-    return convert_single(&how, (uint32_t)code);
-  return convert_code(&how, &from, code);
+  if (!narrowing_serves(&from, &how.to))
+    return convert_code(&how, &from, code);
+  const Narrowing plan = narrowing_of(&how);
+  return from.bits == 32 ? narrow_single(&plan, (uint32_t)code) : narrow_double(&plan, code);
 }
 
 template <bool wide> struct Real { typedef float Type; };

@@ -100,8 +100,14 @@ SUPPLIED double ulpscope_tan_grad(double x) { return 1 / (cos(x) * cos(x)); }
 SUPPLIED double ulpscope_asin_grad(double x) { return 1 / sqrt((1 - x) * (1 + x)); }
 SUPPLIED double ulpscope_acosh_grad(double x) { return 1 / sqrt(x - 1) / sqrt(x + 1); }
 
+/* y - 1 may round, and so change whether it is whole or odd; the sign comes from y itself. */
 SUPPLIED double ulpscope_pow_grad(double x, double y) {
-  return y == 0 && x == x ? 0 : y * pow(x, y - 1);
+  if (y == 0)
+    return 0;
+  if (x != x || (x < 0 && isfinite(x) && y != floor(y)))
+    return NAN;
+  double size = y * pow(fabs(x), y - 1);
+  return signbit(x) && fmod(y, 2.0) == 0 ? -size : size;
 }
 
 SUPPLIED double ulpscope_logit(double x) {
@@ -145,6 +151,8 @@ SUPPLIED double ulpscope_mod_floored(double x, double y) {
 
 /* The rounded quotient may have reached the next integer; the remainder's sign tells. */
 SUPPLIED double ulpscope_floor_divide(double x, double y) {
+  if (isinf(x) && y != 0)
+    return NAN;
   double quotient = floor(x / y);
   double rest = quotient == 0 ? x : fma(-quotient, y, x);
   return (rest < 0 && y > 0) || (rest > 0 && y < 0) ? quotient - 1 : quotient;

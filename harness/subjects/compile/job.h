@@ -33,6 +33,7 @@ struct Job {
   bool local;       /* the arguments may name files, so the working folder matters */
   bool reads_files; /* it includes files of the user's */
   bool links;       /* they may name libraries or objects */
+  bool exports;     /* it makes a library, which is to export only ulpscope_* */
   bool silent;      /* a fallback, whose complaints are shown only if no other compiler has any */
 };
 

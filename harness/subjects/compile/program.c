@@ -49,7 +49,9 @@ static bool command_run(GPtrArray *command, char **environment, char **printed, 
 }
 
 static void add_input(Product *product, const char *path, const char *folder) {
-  if (g_str_has_prefix(path, folder))
+  /* nvcc also lists the names in #line directives. */
+  if (g_str_has_prefix(path, folder) ||
+      (!strchr(path, '/') && !g_file_test(path, G_FILE_TEST_EXISTS)))
     return;
   /* Not made canonical, since ".." after a link is not the link's parent. */
   g_autofree char *here = g_get_current_dir();
@@ -95,6 +97,10 @@ static void collect(const char *folder, Product *product) {
   g_rmdir(folder);
 }
 
+static bool write_file(const char *path, const char *text, GError **error) {
+  return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
 static bool compile_in(const char *folder, const Job *job, const char *path, Product *product,
                        GError **error) {
   g_autofree char *source = g_strconcat(folder, "/subject", job->compiler->suffix, NULL);
@@ -110,11 +116,19 @@ static bool compile_in(const char *folder, const Job *job, const char *path, Pro
     g_ptr_array_add(command, g_strdup("-Xlinker"));
     g_ptr_array_add(command, g_strdup_printf("--dependency-file=%s/subject.linked", folder));
   }
+  /* Whatever a project exports would be kept, and with it its calls to the rest of the project. */
+  if (job->exports) {
+    g_autofree char *script = g_build_filename(folder, "subject.map", NULL);
+    if (!write_file(script, "{ global: ulpscope_*; local: *; };\n", error))
+      return false;
+    g_ptr_array_add(command, g_strdup("-Xlinker"));
+    g_ptr_array_add(command, g_strconcat("--version-script=", script, NULL));
+  }
   g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", folder, true);
   g_autofree char *printed = NULL;
   char *image = NULL;
   gsize size = 0;
-  if (!g_file_set_contents_full(source, job->source, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) ||
+  if (!write_file(source, job->source, error) ||
       !command_run(command, environment, &printed, error))
     return false;
   if (!g_file_get_contents(output, &image, &size, NULL))

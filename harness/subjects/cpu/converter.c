@@ -1,6 +1,7 @@
 #include "harness/subjects/cpu/converter.h"
 
 #include "harness/subjects/cpu/loops.h"
+#include "kernels/subjects/narrowing.h"
 
 static uint64_t convert_steps(const Converter *converter, uint64_t code) {
   const Format *from = &converter->from;
@@ -27,46 +28,61 @@ static void run_table(const Converter *converter, const void *from, void *to, si
       ((uint32_t *)to)[i] = table[((const uint16_t *)from)[i]];
 }
 
-/* The usual arithmetic conversions make int of narrower integers, which then wrap back. */
-static void run_wrap(const Converter *converter, const void *from, void *to, size_t count) {
-  const uint32_t *whole = from;
-  if (converter->steps[0].to.bytes == 1)
-    for (size_t i = 0; i < count; i++)
-      ((uint8_t *)to)[i] = (uint8_t)whole[i];
-  else
-    for (size_t i = 0; i < count; i++)
-      ((uint16_t *)to)[i] = (uint16_t)whole[i];
-}
-
-SHARED void narrow_singles(const Converter *converter, const void *from, void *to, size_t count) {
-  const Conversion how = converter->steps[0];
-  const uint32_t *bits = from;
-  if (how.to.bytes == 2) {
+static void keep_low_bytes(const Converter *converter, const void *from, void *to, size_t count) {
+  const uint32_t *words = from;
+  if (converter->steps[0].to.bytes == 1) {
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
-      ((uint16_t *)to)[i] = (uint16_t)convert_single(&how, bits[i]);
-  } else if (how.to.bytes == 1) {
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-      ((uint8_t *)to)[i] = (uint8_t)convert_single(&how, bits[i]);
+      ((uint8_t *)to)[i] = (uint8_t)words[i];
   } else {
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
-      ((uint32_t *)to)[i] = convert_single(&how, bits[i]) << how.to.padding;
+      ((uint16_t *)to)[i] = (uint16_t)words[i];
   }
 }
 
-static void run_single(const Converter *converter, const void *from, void *to, size_t count) {
-  narrow_singles(converter, from, to, count);
+SHARED void narrow_all(const Converter *converter, const void *from, void *to, size_t count) {
+  enum { BATCH = 256 };
+  const Narrowing plan = narrowing_of(&converter->steps[0]);
+  const Format *format = &converter->steps[0].to;
+  const int padding = format->padding;
+  uint32_t codes[BATCH];
+  for (size_t start = 0; start < count; start += BATCH) {
+    const size_t length = MIN(BATCH, count - start);
+    uint32_t *words = format->bytes == 4 ? (uint32_t *)to + start : codes;
+    if (converter->from.bytes == 4) {
+#pragma omp simd
+      for (size_t i = 0; i < length; i++)
+        words[i] = narrow_single(&plan, ((const uint32_t *)from)[start + i]) << padding;
+    } else {
+#pragma omp simd
+      for (size_t i = 0; i < length; i++)
+        words[i] = narrow_double(&plan, ((const uint64_t *)from)[start + i]) << padding;
+    }
+    if (words == codes)
+      keep_low_bytes(converter, codes, (char *)to + start * format->bytes, length);
+  }
 }
 
+static void run_narrowing(const Converter *converter, const void *from, void *to, size_t count) {
+  narrow_all(converter, from, to, count);
+}
+
+/* The same code again for wider vectors: x86 has no shift by each lane's own count before AVX2. */
 #ifdef __x86_64__
-/* AVX2 is the first x86 instruction set that shifts each lane by its own count. */
-__attribute__((target("avx2")))
+#define FOR_INSTRUCTIONS(set) __attribute__((target(set)))
+#else
+#define FOR_INSTRUCTIONS(set)
 #endif
-static void
-run_single_wide(const Converter *converter, const void *from, void *to, size_t count) {
-  narrow_singles(converter, from, to, count);
+
+FOR_INSTRUCTIONS("avx2")
+static void run_narrowing_32(const Converter *converter, const void *from, void *to, size_t count) {
+  narrow_all(converter, from, to, count);
+}
+
+FOR_INSTRUCTIONS("avx512f,avx512dq")
+static void run_narrowing_64(const Converter *converter, const void *from, void *to, size_t count) {
+  narrow_all(converter, from, to, count);
 }
 
 static uint64_t convert_quadruple(const Conversion *how, uint64_t high, uint64_t low) {
@@ -111,11 +127,15 @@ void converter_init(Converter *converter, const Format *from, const Conversion *
   if (from->bytes <= 2 && to->bytes == 4) {
     tabulate(converter);
     converter->run = run_table;
-  } else if (is_word && format_is_float(from) && convert_is_narrow(to)) {
-    converter->run = widest_vector_bytes() > 16 ? run_single_wide : run_single;
+  } else if (count == 1 && narrowing_serves(from, to)) {
+    const int bytes = widest_vector_bytes();
+    converter->run = bytes == 64   ? run_narrowing_64
+                     : bytes == 32 ? run_narrowing_32
+                                   : run_narrowing;
   } else if (is_word && !format_is_float(from) && !format_is_float(to) && !steps->saturate &&
              (to->bits == 8 || to->bits == 16)) {
-    converter->run = run_wrap;
+    /* C makes int of narrower integers, which then wrap back. */
+    converter->run = keep_low_bytes;
   }
 }
 

@@ -84,6 +84,7 @@ static void write_library(GString *source) {
   source_embed(source, "reference/portable.h");
   source_embed(source, "reference/format.h");
   source_embed(source, "kernels/subjects/convert.h");
+  source_embed(source, "kernels/subjects/narrowing.h");
   source_embed(source, "kernels/subjects/device_types.cuh");
   size_t count = 0;
   const Format *formats = formats_all(&count);

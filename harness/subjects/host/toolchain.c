@@ -50,7 +50,7 @@ static void add_run_path(Job *job, const char *folder) {
 
 void toolchain_link(Job *job, const Request *request) {
   const GPtrArray *flags = request->flags;
-  job_add(job, "-shared -Xlinker -Bsymbolic -Xlinker --gc-sections -lm");
+  job_add(job, "-shared -Xlinker --gc-sections -lm");
   for (guint i = 0; i < flags->len; i++) {
     const char *flag = flags->pdata[i];
     g_autofree char *folder = g_path_get_dirname(flag);
@@ -61,6 +61,7 @@ void toolchain_link(Job *job, const Request *request) {
     else if (g_regex_match_simple("^[^-].*\\.so(\\.[0-9]+)*$", flag, G_REGEX_RAW, 0))
       add_run_path(job, folder);
   }
+  job->exports = true;
   job->links = flags->len > 0;
 }
 
@@ -70,7 +71,7 @@ GPtrArray *toolchain_library_jobs(const Request *request, const char *source) {
   /* A built-in subject is the library's function, not the compiler's idea of it. */
   const bool is_library = request->vendor_name && !request->has_user_flags;
   g_autofree char *options =
-      g_strconcat("-O2 -fPIC -fno-plt -fvisibility=hidden -ffunction-sections -fdata-sections",
+      g_strconcat("-O2 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections",
                   directed ? " -frounding-math" : "", is_library ? " -fno-builtin" : "", NULL);
   GPtrArray *jobs = jobs_new();
   const bool may_be_c = !toolchain_needs_cxx(request);
