@@ -18,7 +18,7 @@ typedef struct Script {
   int length;
   Instruction instructions[MAX_PROGRAM_STEPS];
   double constants[SCRIPT_CONSTANTS];
-  int8_t sides[SCRIPT_CONSTANTS]; /* where each real constant lies, within half a step */
+  int16_t sides[SCRIPT_CONSTANTS]; /* where each real constant lies, within half a step */
 } Script;
 
 SHARED Ball script_constant(const Script *script, int index) {

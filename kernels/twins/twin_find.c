@@ -99,7 +99,7 @@ static int script_add_constant(Script *script, int *count, const Step *step) {
   if (*count == SCRIPT_CONSTANTS)
     return -1;
   script->constants[*count] = step->constant;
-  script->sides[*count] = (int8_t)side;
+  script->sides[*count] = (int16_t)side;
   return (*count)++;
 }
 
