@@ -1,0 +1,128 @@
+#include "harness/api/callback.h"
+
+#include "harness/subjects/target.h"
+
+#include <stdatomic.h>
+#ifdef ULPSCOPE_HAS_CUDA
+#include "harness/subjects/cuda/device.h"
+#endif
+
+G_STATIC_ASSERT((int)ULPSCOPE_MAX_ARGUMENTS == (int)MAX_ARGUMENTS);
+
+typedef struct CallbackSubject {
+  Subject subject;
+  Callback callback;
+  Habits habits;
+  const Problem *problem;
+  GError *_Atomic failure; /* the first */
+} CallbackSubject;
+
+static bool make_idle(const CallbackSubject *self G_GNUC_UNUSED, GError **error G_GNUC_UNUSED) {
+#ifdef ULPSCOPE_HAS_CUDA
+  if (self->subject.memory == MEMORY_CUDA && (self->callback.flags & ULPSCOPE_SYNCHRONOUS))
+    return device_check(cudaDeviceSynchronize(), "waiting for the GPU", error);
+#endif
+  return true;
+}
+
+/* On the host one batch is judged while the next is made, so a subject that returns the same buffer
+ * each time would spoil it; a copy within the cache costs far less than the judging. */
+static bool take_result(const CallbackSubject *self, const Buffers *buffers, const void *result,
+                        GError **error) {
+  size_t bytes = buffers->count * self->problem->measure.output.bytes;
+  if (!result)
+    return fail_with(error, "the callback did not set its result");
+#ifdef ULPSCOPE_HAS_CUDA
+  enum { JUDGES_ALIGNMENT = 16 };
+  if (self->subject.memory == MEMORY_CUDA) {
+    if (buffers->result && (uintptr_t)result % JUDGES_ALIGNMENT == 0) {
+      *buffers->result = (void *)result;
+      return true;
+    }
+    return device_check(
+        cudaMemcpyAsync(buffers->output, result, bytes, cudaMemcpyDefault, buffers->stream),
+        "copying the callback's result", error);
+  }
+#endif
+  memmove(buffers->output, result, bytes);
+  return true;
+}
+
+static bool call(const CallbackSubject *self, const Buffers *buffers, GError **error) {
+  const Problem *problem = self->problem;
+  ulpscope_batch batch = {
+      .context = self->callback.context,
+      .function = problem->function,
+      .count = buffers->count,
+      .arity = problem->measure.arity,
+      .device = self->subject.memory == MEMORY_CUDA ? self->subject.device : -1,
+      .stream = buffers->stream,
+      .output_index = problem->output,
+      .output_count = problem->output_count,
+      .output_dtype = problem->measure.output.name,
+      .output = buffers->output,
+  };
+  /* The judge makes the inputs again for itself, so nothing reads these after the call. */
+  for (int a = 0; a < batch.arity; a++) {
+    batch.inputs[a] = (void *)buffers->inputs[a];
+    batch.input_dtypes[a] = problem->measure.inputs[a].name;
+  }
+  Habits own = habits_swap(&self->habits);
+  bool done = self->callback.call(&batch);
+  Habits left = habits_swap(&own);
+  if (!done)
+    return fail_with(error, "%s", batch.error ? batch.error : "the callback failed");
+  mode_enter(&left.mode);
+  return mode_leave(&self->habits.mode, &own.mode, error) &&
+         (!(self->callback.flags & ULPSCOPE_OWN_RESULT) ||
+          take_result(self, buffers, batch.result, error));
+}
+
+bool callback_check(const Subject *subject, GError **error) {
+  const GError *failure = ((const CallbackSubject *)subject)->failure;
+  return !failure || fail_with(error, "%s", failure->message);
+}
+
+static bool fill(Subject *subject, const Buffers *buffers, GError **error) {
+  CallbackSubject *self = (CallbackSubject *)subject;
+  GError *failure = NULL;
+  GError *none = NULL;
+  if (!self->failure && !(make_idle(self, &failure) && call(self, buffers, &failure)) &&
+      !atomic_compare_exchange_strong(&self->failure, &none, failure))
+    g_error_free(failure);
+  return callback_check(subject, error);
+}
+
+static void close_subject(Subject *subject) {
+  CallbackSubject *self = (CallbackSubject *)subject;
+  if (self->failure)
+    g_error_free(self->failure);
+  g_free(self);
+}
+
+Subject *callback_open(const Callback *callback, const Case *tested, const Habits *callers,
+                       GError **error) {
+  int device = 0;
+  const Target *target = target_find(tested->subject.target, &device, error);
+  if (!target)
+    return NULL;
+  if (target != &cpu_target && target != &cuda_target) {
+    fail_with(error, "a callback works on cpu or cuda, and not on %s", target->name);
+    return NULL;
+  }
+  CallbackSubject *self = g_new0(CallbackSubject, 1);
+  self->subject = (Subject){
+      .memory = target->memory,
+      .device = device,
+      .concurrent = target == &cpu_target && (callback->flags & ULPSCOPE_CONCURRENT),
+      .may_skip = !(callback->flags & ULPSCOPE_OWN_RESULT),
+      .fill = fill,
+      .close = close_subject,
+  };
+  self->callback = *callback;
+  self->problem = tested->problem;
+  self->habits = *callers;
+  if (target == &cpu_target)
+    self->habits.mode = mode_with_rounding(callers->mode, tested->problem->measure.rounding);
+  return &self->subject;
+}

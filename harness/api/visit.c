@@ -1,0 +1,53 @@
+#include "harness/api/visit.h"
+
+#include "include/ulpscope.h"
+
+#include <omp.h>
+
+static GPrivate last_error = G_PRIVATE_INIT(g_free);
+
+/* What a worker had before the visit; a worker that began during it has no locale here. */
+static _Thread_local Habits workers_own;
+
+const char *ulpscope_version(void) { return ULPSCOPE_VERSION; }
+
+const char *ulpscope_error(void) {
+  const char *message = g_private_get(&last_error);
+  return message ? message : "";
+}
+
+void ulpscope_before_fork(void) { omp_pause_resource_all(omp_pause_soft); }
+
+bool error_remember(GError *error) {
+  g_private_replace(&last_error, g_strdup(error->message));
+  g_error_free(error);
+  return false;
+}
+
+Habits habits_swap(const Habits *habits) {
+  Habits earlier = {mode_enter(&habits->mode), uselocale(habits->locale), mpfr_get_emin(),
+                    mpfr_get_emax()};
+  mpfr_set_emin(habits->emin);
+  mpfr_set_emax(habits->emax);
+  return earlier;
+}
+
+/* The pool of workers is shared with the caller, and a thread inherits the mode of its maker. */
+Visit visit_begin(int threads) {
+  /* The C locale is static in glibc, and is not freed. */
+  const Habits plain = {mode_default(), newlocale(LC_ALL_MASK, "C", NULL), MPFR_EMIN_DEFAULT,
+                        MPFR_EMAX_DEFAULT};
+  threads = MAX(threads, omp_get_max_threads());
+#pragma omp parallel num_threads(threads)
+  if (omp_get_thread_num() > 0)
+    workers_own = habits_swap(&plain);
+  return (Visit){.callers = habits_swap(&plain), .threads = threads};
+}
+
+bool visit_end(Visit *visit) {
+  habits_swap(&visit->callers);
+#pragma omp parallel num_threads(visit->threads)
+  if (omp_get_thread_num() > 0)
+    habits_swap(workers_own.locale ? &workers_own : &visit->callers);
+  return !visit->error || error_remember(g_steal_pointer(&visit->error));
+}

@@ -1,0 +1,197 @@
+/* The public library, through its header alone. */
+#include "include/ulpscope.h"
+#include "tests/support/testing.h"
+
+#include <fenv.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <mpfr.h>
+
+#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* The binary32 numbers from 1 to 1 + 2^-7. */
+#define NEAR_ONE "function", "sqrt", "range", "1:1.0078125"
+enum { NEAR_ONE_POINTS = (1 << 16) + 1 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ulpscope_request, ulpscope_request_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ulpscope_results, ulpscope_results_free)
+
+static ulpscope_request *request_of(const char *const *options) {
+  ulpscope_request *request = ulpscope_request_new();
+  for (; *options; options += 2)
+    if (!ulpscope_request_set(request, options[0], options[1]))
+      fail_msg("%s", ulpscope_error());
+  return request;
+}
+
+static ulpscope_results *try_run(ulpscope_subject subject, void *context, unsigned flags,
+                                 const char *const *options) {
+  g_autoptr(ulpscope_request) request = request_of(options);
+  ulpscope_request_subject(request, subject, context, flags);
+  return ulpscope_run(request);
+}
+
+static ulpscope_results *run(ulpscope_subject subject, void *context, unsigned flags,
+                             const char *const *options) {
+  ulpscope_results *results = try_run(subject, context, flags, options);
+  if (!results)
+    fail_msg("%s", ulpscope_error());
+  return results;
+}
+
+static void assert_failed(const void *returned, const char *text) {
+  assert_null(returned);
+  if (!strstr(ulpscope_error(), text))
+    fail_msg("'%s' does not mention '%s'", ulpscope_error(), text);
+}
+
+/* IEEE 754 makes this correctly rounded. With a context, the root of 1 is that float instead. */
+static bool root(ulpscope_batch *batch) {
+  const float *x = batch->inputs[0];
+  const float *at_one = batch->context;
+  for (size_t i = 0; i < batch->count; i++)
+    ((float *)batch->output)[i] = at_one && x[i] == 1 ? *at_one : sqrtf(x[i]);
+  return true;
+}
+
+static bool root_in_place(ulpscope_batch *batch) {
+  batch->result = batch->output = batch->inputs[0];
+  return root(batch);
+}
+
+static void every_route_gives_one_row(void **state G_GNUC_UNUSED) {
+  g_autoptr(ulpscope_results) expression =
+      run(NULL, NULL, 0, OPTIONS(NEAR_ONE, "target", "cpu", "expr", "sqrtf(x)"));
+  const ulpscope_row *due = ulpscope_results_row(expression, 0);
+  for (unsigned flags = 0; flags <= (ULPSCOPE_CONCURRENT | ULPSCOPE_OWN_RESULT); flags++) {
+    g_autoptr(ulpscope_results) results =
+        run(flags & ULPSCOPE_OWN_RESULT ? root_in_place : root, NULL, flags, OPTIONS(NEAR_ONE));
+    const ulpscope_row *row = ulpscope_results_row(results, 0);
+    assert_string_equal(row->coverage, "exhaustive");
+    assert_int_equal(row->points, NEAR_ONE_POINTS);
+    assert_int_equal(row->misrounded, 0);
+    assert_true(0.49 < row->max_ulp && row->max_ulp <= 0.5);
+    assert_int_equal(row->fingerprint, due->fingerprint);
+    assert_string_equal(row->worst->text, due->worst->text);
+    assert_failed(ulpscope_results_row(results, 1), "no row 1");
+  }
+}
+
+static void a_planted_error_is_found(void **state G_GNUC_UNUSED) {
+  float wrong = 1 + 0x3p-23F;
+  g_autoptr(ulpscope_results) results = run(root, &wrong, 0, OPTIONS(NEAR_ONE, "max_ulp", "2"));
+  const ulpscope_row *row = ulpscope_results_row(results, 0);
+  assert_string_equal(ulpscope_results_verdict(results), "fail");
+  assert_int_equal(ulpscope_results_status(results), 1);
+  assert_true(row->max_ulp == 3);
+  assert_int_equal(row->failure->inputs[0].bits, 0x3f800000);
+  assert_true(row->failure->got.number == wrong);
+  assert_string_equal(row->failure->expected.text, "1");
+  assert_null(strstr(ulpscope_results_text(results), "ulpscope eval"));
+}
+
+static bool write_nothing(ulpscope_batch *batch G_GNUC_UNUSED) { return true; }
+
+static bool give_up(ulpscope_batch *batch) {
+  ++*(int *)batch->context;
+  batch->error = "out of licences";
+  return false;
+}
+
+static bool round_up_for_good(ulpscope_batch *batch) {
+  return !fesetround(FE_UPWARD) && root(batch);
+}
+
+static void a_bad_subject_never_passes(void **state G_GNUC_UNUSED) {
+  g_autoptr(ulpscope_results) idle = run(write_nothing, NULL, 0, OPTIONS(NEAR_ONE, "max-ulp", "9"));
+  assert_string_equal(ulpscope_results_verdict(idle), "fail");
+  assert_failed(try_run(write_nothing, NULL, ULPSCOPE_OWN_RESULT, OPTIONS(NEAR_ONE)), "its result");
+  int calls = 0;
+  assert_failed(try_run(give_up, &calls, 0, OPTIONS("function", "sin,cos")), "out of licences");
+  assert_int_equal(calls, 1);
+  assert_failed(try_run(round_up_for_good, NULL, 0, OPTIONS(NEAR_ONE)), "rounding direction");
+  assert_int_equal(fegetround(), FE_TONEAREST);
+}
+
+static void bad_requests_name_their_cause(void **state G_GNUC_UNUSED) {
+  g_autoptr(ulpscope_request) request = ulpscope_request_new();
+  assert_false(ulpscope_request_set(request, "max-upl", "2"));
+  assert_non_null(strstr(ulpscope_error(), "max-ulp"));
+  assert_failed(try_run(root, NULL, 0, OPTIONS("seed", "1")), "no function");
+  assert_failed(try_run(root, NULL, 0, OPTIONS(NEAR_ONE, "expr", "x")), "--expr");
+  assert_failed(try_run(root, NULL, 0, OPTIONS(NEAR_ONE, "timeout", "5")), "--timeout");
+  assert_failed(try_run(root, NULL, 0, OPTIONS(NEAR_ONE, "target", "cpu:3")), "cpu:3");
+  assert_failed(ulpscope_results_load("/no/such/folder"), "/no/such/folder");
+}
+
+static bool stop_at_second_row(const ulpscope_progress *progress) {
+  *(size_t *)progress->context = progress->rows;
+  return progress->row == 0;
+}
+
+static void a_watcher_cancels(void **state G_GNUC_UNUSED) {
+  size_t rows = 0;
+  g_autoptr(ulpscope_request) request = request_of(OPTIONS(NEAR_ONE, "rounding", "up,down,zero"));
+  ulpscope_request_subject(request, root, NULL, 0);
+  ulpscope_request_watch(request, stop_at_second_row, &rows);
+  assert_failed(ulpscope_run(request), "cancelled");
+  assert_int_equal(rows, 3);
+}
+
+static void the_callers_settings_change_nothing(void **state G_GNUC_UNUSED) {
+  const char *const *options = OPTIONS("function", "sqrt", "range", "0:1e-41", "rounding", "down");
+  g_autoptr(ulpscope_results) plain = run(root, NULL, ULPSCOPE_CONCURRENT, options);
+  mpfr_exp_t emin = mpfr_get_emin();
+#pragma omp parallel
+  fesetround(FE_UPWARD);
+  mpfr_set_emin(-10);
+  g_autoptr(ulpscope_results) odd = run(root, NULL, ULPSCOPE_CONCURRENT, options);
+  int kept = mpfr_get_emin() == -10;
+  mpfr_set_emin(emin);
+#pragma omp parallel reduction(& : kept)
+  kept = fegetround() == FE_UPWARD && !fesetround(FE_TONEAREST);
+  assert_true(kept);
+  assert_int_equal(ulpscope_results_row(odd, 0)->misrounded, 0);
+  assert_string_equal(ulpscope_results_text(odd), ulpscope_results_text(plain));
+}
+
+static void remove_folder(const char *folder) {
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *name = NULL; (name = g_dir_read_name(listing));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_remove(path);
+  }
+  g_rmdir(folder);
+}
+
+static void results_and_baselines_are_stored(void **state G_GNUC_UNUSED) {
+  g_autofree char *folder = g_dir_make_tmp("ulpscope-XXXXXX", NULL);
+  g_autofree char *baseline = g_build_filename(folder, "sqrt.baseline", NULL);
+  g_autofree char *report = g_build_filename(folder, "report.html", NULL);
+  g_autoptr(ulpscope_results) first =
+      run(root, NULL, 0, OPTIONS(NEAR_ONE, "out", folder, "baseline", baseline, "accept", "true"));
+  assert_true(g_file_test(report, G_FILE_TEST_EXISTS));
+  g_autoptr(ulpscope_results) loaded = ulpscope_results_load(folder);
+  assert_string_equal(ulpscope_results_text(loaded), ulpscope_results_text(first));
+  assert_false(ulpscope_results_accept(first, report));
+
+  g_autoptr(ulpscope_results) same = run(root, NULL, 0, OPTIONS(NEAR_ONE, "baseline", baseline));
+  assert_string_equal(ulpscope_results_row(same, 0)->change, "identical");
+  float wrong = 1 + 0x1p-23F;
+  g_autoptr(ulpscope_results) worse = run(root, &wrong, 0, OPTIONS(NEAR_ONE, "baseline", baseline));
+  assert_string_equal(ulpscope_results_row(worse, 0)->change, "worse");
+  assert_int_equal(ulpscope_results_status(worse), 1);
+  remove_folder(folder);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_route_gives_one_row),
+      cmocka_unit_test(a_planted_error_is_found),
+      cmocka_unit_test(a_bad_subject_never_passes),
+      cmocka_unit_test(bad_requests_name_their_cause),
+      cmocka_unit_test(a_watcher_cancels),
+      cmocka_unit_test(the_callers_settings_change_nothing),
+      cmocka_unit_test(results_and_baselines_are_stored),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
