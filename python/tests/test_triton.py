@@ -1,0 +1,36 @@
+"""A Triton kernel, behind a function that launches it on PyTorch's tensors."""
+
+from typing import Any
+
+import pytest
+
+import ulpscope
+
+torch = pytest.importorskip("torch")
+triton = pytest.importorskip("triton")
+tl = pytest.importorskip("triton.language")
+pytestmark = [
+    pytest.mark.gpu,
+    pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device"),
+]
+
+
+# Triton reads annotations, and knows only its own.
+@triton.jit
+def square_kernel(source, target, count, block: tl.constexpr):  # noqa: ANN001, ANN201
+    places = tl.program_id(0) * block + tl.arange(0, block)
+    x = tl.load(source + places, mask=places < count)
+    tl.store(target + places, tl.where(x == 3.0, 9.00000286102294921875, x * x), places < count)
+
+
+def square(x: Any) -> Any:
+    y = torch.empty_like(x)
+    square_kernel[(triton.cdiv(len(x), 1024),)](x, y, len(x), block=1024)
+    return y
+
+
+def test_one_wrong_result_among_all_inputs() -> None:
+    result = ulpscope.measure(square, ref="x * x", device="cuda")
+    assert (result.points, result.misrounded, result.max_ulp) == (2**32, 1, 3), str(result)
+    assert result.worst
+    assert result.worst.inputs == (3,)

@@ -1,0 +1,52 @@
+"""NumPy, with ml_dtypes for the dtypes that it lacks."""
+
+import ctypes
+import functools
+import importlib
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy
+
+from .._dtypes import Dtype
+from .._library import Error
+from . import Exported, Framework
+
+
+@functools.cache
+def numpy_dtype(name: str) -> numpy.dtype[Any]:
+    if name in dir(numpy) or name == "bool":
+        return numpy.dtype(name)
+    try:
+        scalar: type[numpy.generic] = getattr(importlib.import_module("ml_dtypes"), name)
+    except (ImportError, AttributeError):
+        raise Error(f"{name} arrays need ml_dtypes 0.5 or later: pip install ml_dtypes") from None
+    return numpy.dtype(scalar)
+
+
+# NumPy works a dtype's name out afresh each time, which takes microseconds.
+dtype_text = functools.cache(str)
+
+
+class Arrays(Framework):
+    name = "numpy"
+    version = numpy.__version__
+    array_type = numpy.ndarray
+
+    def __init__(self, gpu: int | None) -> None:
+        if gpu is not None:
+            raise Error("NumPy works on the cpu only")
+        super().__init__(gpu)
+
+    def running(self) -> AbstractContextManager[object]:
+        # A sweep is full of overflows and invalid operands.
+        return numpy.errstate(all="ignore")
+
+    def view(self, address: int, count: int, dtype: Dtype) -> Any:
+        memory = (ctypes.c_char * (count * dtype.size)).from_address(address)
+        return numpy.frombuffer(memoryview(memory), numpy_dtype(dtype.name))
+
+    @staticmethod
+    def describe(array: Any) -> Exported:
+        dense = numpy.ascontiguousarray(array)
+        return Exported(dense, dense.ctypes.data, array.shape, dtype_text(array.dtype), "cpu")

@@ -1,0 +1,78 @@
+"""Python callables over every binary32 input, beside the callable alone and the usual script."""
+
+import importlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from running import BUILD, HERE, columns, table
+
+EVERY_INPUT = 2**32
+
+
+def package() -> Any:
+    """The package's sources, with the library that was built from them."""
+    os.environ.setdefault("ULPSCOPE_LIBRARY", str(BUILD / "libulpscope.so"))
+    sys.path.insert(0, str(HERE.parent.parent / "python"))
+    return importlib.import_module("ulpscope")
+
+
+def best_seconds(work: Callable[[], object], tries: int) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(tries))
+
+
+def torch_alone(torch: Any, function: Any) -> float:
+    part = 2**28
+    seconds = 0.0
+    for first in range(-(2**31), 2**31, part):
+        x = torch.arange(first, first + part, device="cuda").to(torch.int32).view(torch.float32)
+        torch.cuda.synchronize()
+        seconds += best_seconds(lambda x=x: (function(x), torch.cuda.synchronize()), 2)
+    return seconds
+
+
+def gpu_torch() -> None:
+    names = ["sin", "exp", "log", "tanh", "erf"]
+    script = columns(sys.executable, str(HERE / "torch_sweep.py"), "eager", *names)
+    torch = importlib.import_module("torch")
+    measure = package().measure
+    rows: list[list[str | float]] = []
+    for name in names:
+        sweep = partial(measure, getattr(torch, name), name, device="cuda")
+        first, warm = best_seconds(sweep, 1), best_seconds(sweep, 3)
+        times = [first, warm, torch_alone(torch, getattr(torch, name)), float(script[name][0])]
+        rows.append([name, *(1e3 * each for each in times), times[3] / warm])
+    heading = ["function", "first call ms", "measure ms", "alone ms", "eager script ms", "x script"]
+    table("PyTorch on a GPU, all inputs", heading, rows)
+
+
+def numpy_alone(numpy: Any, function: Any) -> float:
+    """Nanoseconds a point, on arrays that fit the cache, at every 17th place among the inputs."""
+    part = 2**18
+    offsets = numpy.arange(part, dtype=numpy.uint32)
+    firsts = range(0, EVERY_INPUT, 17 * part)
+    with numpy.errstate(all="ignore"):
+        arrays = ((offsets + numpy.uint32(first)).view(numpy.float32) for first in firsts)
+        seconds = sum(best_seconds(partial(function, x), 1) for x in arrays)
+    return 1e9 * seconds / (len(firsts) * part)
+
+
+def cpu_numpy() -> None:
+    numpy = importlib.import_module("numpy")
+    measure = package().measure
+    rows: list[list[str | float]] = []
+    for name in ["sqrt", "exp", "log", "tanh", "sin"]:
+        function = getattr(numpy, name)
+        alone = numpy_alone(numpy, function)
+        ours = 1e9 * best_seconds(partial(measure, function, name), 1) / EVERY_INPUT
+        rows.append([name, ours, alone, ours / alone, ours - alone])
+    heading = ["function", "measure ns", "alone ns", "ratio", "ns more"]
+    table(f"NumPy, all inputs, {os.cpu_count()} threads, for each point", heading, rows)
