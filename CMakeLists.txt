@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(ulpscope VERSION 0.1.0 LANGUAGES C)
+project(ulpscope VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Measures the accuracy of math functions and kernels against MPFR")
 
 option(ULPSCOPE_CUDA "Build the cuda target where a CUDA toolkit is found" ON)
 option(ULPSCOPE_WERROR "Treat warnings as errors" OFF)
@@ -54,6 +55,7 @@ foreach(part IN LISTS parts)
   include(${part})
 endforeach()
 
+include(cmake/Install.cmake)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
