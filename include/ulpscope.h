@@ -50,7 +50,7 @@ typedef struct ulpscope_batch {
   int arity;
   int device;   /* the CUDA device that holds the buffers; -1 for the host */
   void *stream; /* the cudaStream_t to work on; the legacy default stream is ordered with it too */
-  void *inputs[ULPSCOPE_MAX_ARGUMENTS]; /* the subject may overwrite them */
+  void *inputs[ULPSCOPE_MAX_ARGUMENTS]; /* read-only, except with ULPSCOPE_OWN_RESULT */
   const char *input_dtypes[ULPSCOPE_MAX_ARGUMENTS];
   int output_index, output_count; /* which of the function's results is wanted */
   const char *output_dtype;

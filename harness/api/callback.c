@@ -17,38 +17,9 @@ typedef struct CallbackSubject {
   GError *_Atomic failure; /* the first */
 } CallbackSubject;
 
-static bool make_idle(const CallbackSubject *self G_GNUC_UNUSED, GError **error G_GNUC_UNUSED) {
-#ifdef ULPSCOPE_HAS_CUDA
-  if (self->subject.memory == MEMORY_CUDA && (self->callback.flags & ULPSCOPE_SYNCHRONOUS))
-    return device_check(cudaDeviceSynchronize(), "waiting for the GPU", error);
-#endif
-  return true;
-}
-
-/* On the host one batch is judged while the next is made, so a subject that returns the same buffer
- * each time would spoil it; a copy within the cache costs far less than the judging. */
-static bool take_result(const CallbackSubject *self, const Buffers *buffers, const void *result,
-                        GError **error) {
-  size_t bytes = buffers->count * self->problem->measure.output.bytes;
-  if (!result)
-    return fail_with(error, "the callback did not set its result");
-#ifdef ULPSCOPE_HAS_CUDA
-  enum { JUDGES_ALIGNMENT = 16 };
-  if (self->subject.memory == MEMORY_CUDA) {
-    if (buffers->result && (uintptr_t)result % JUDGES_ALIGNMENT == 0) {
-      *buffers->result = (void *)result;
-      return true;
-    }
-    return device_check(
-        cudaMemcpyAsync(buffers->output, result, bytes, cudaMemcpyDefault, buffers->stream),
-        "copying the callback's result", error);
-  }
-#endif
-  memmove(buffers->output, result, bytes);
-  return true;
-}
-
-static bool call(const CallbackSubject *self, const Buffers *buffers, GError **error) {
+/* Sets *result to the callback's own buffer, or to NULL if it wrote the output. */
+static bool call(const CallbackSubject *self, const Buffers *buffers, const void **result,
+                 GError **error) {
   const Problem *problem = self->problem;
   ulpscope_batch batch = {
       .context = self->callback.context,
@@ -72,10 +43,58 @@ static bool call(const CallbackSubject *self, const Buffers *buffers, GError **e
   Habits left = habits_swap(&own);
   if (!done)
     return fail_with(error, "%s", batch.error ? batch.error : "the callback failed");
+  if (self->callback.flags & ULPSCOPE_OWN_RESULT) {
+    if (!batch.result)
+      return fail_with(error, "the callback did not set its result");
+    *result = batch.result;
+  }
   mode_enter(&left.mode);
-  return mode_leave(&self->habits.mode, &own.mode, error) &&
-         (!(self->callback.flags & ULPSCOPE_OWN_RESULT) ||
-          take_result(self, buffers, batch.result, error));
+  return mode_leave(&self->habits.mode, &own.mode, error);
+}
+
+static size_t output_bytes(const CallbackSubject *self, const Buffers *buffers) {
+  return buffers->count * self->problem->measure.output.bytes;
+}
+
+/* One batch is judged while the next is filled, so a callback that returns the same buffer each
+ * time would spoil it if it were not copied. */
+static bool call_on_host(const CallbackSubject *self, const Buffers *buffers, GError **error) {
+  const void *result = NULL;
+  if (!call(self, buffers, &result, error))
+    return false;
+  if (result)
+    memmove(buffers->output, result, output_bytes(self, buffers));
+  return true;
+}
+
+#ifdef ULPSCOPE_HAS_CUDA
+static bool call_on_device(const CallbackSubject *self, const Buffers *buffers, GError **error) {
+  enum { JUDGES_ALIGNMENT = 16 };
+  const void *result = NULL;
+  if ((self->callback.flags & ULPSCOPE_SYNCHRONOUS) &&
+      !device_check(cudaDeviceSynchronize(), "waiting for the GPU", error))
+    return false;
+  /* The callback may leave another device current. */
+  if (!call(self, buffers, &result, error) ||
+      !device_check(cudaSetDevice(self->subject.device), "returning to the GPU", error))
+    return false;
+  if (result && buffers->result && (uintptr_t)result % JUDGES_ALIGNMENT == 0) {
+    *buffers->result = (void *)result;
+    return true;
+  }
+  return !result ||
+         device_check(cudaMemcpyAsync(buffers->output, result, output_bytes(self, buffers),
+                                      cudaMemcpyDefault, buffers->stream),
+                      "copying the callback's result", error);
+}
+#endif
+
+static bool call_where_due(const CallbackSubject *self, const Buffers *buffers, GError **error) {
+#ifdef ULPSCOPE_HAS_CUDA
+  if (self->subject.memory == MEMORY_CUDA)
+    return call_on_device(self, buffers, error);
+#endif
+  return call_on_host(self, buffers, error);
 }
 
 bool callback_check(const Subject *subject, GError **error) {
@@ -87,7 +106,7 @@ static bool fill(Subject *subject, const Buffers *buffers, GError **error) {
   CallbackSubject *self = (CallbackSubject *)subject;
   GError *failure = NULL;
   GError *none = NULL;
-  if (!self->failure && !(make_idle(self, &failure) && call(self, buffers, &failure)) &&
+  if (!self->failure && !call_where_due(self, buffers, &failure) &&
       !atomic_compare_exchange_strong(&self->failure, &none, failure))
     g_error_free(failure);
   return callback_check(subject, error);

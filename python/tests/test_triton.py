@@ -30,7 +30,7 @@ def square(x: Any) -> Any:
 
 
 def test_one_wrong_result_among_all_inputs() -> None:
-    result = ulpscope.measure(square, ref="x * x", device="cuda")
+    result = ulpscope.measure(square, ref="x * x", device="cuda", subnormals="flush")
     assert (result.points, result.misrounded, result.max_ulp) == (2**32, 1, 3), str(result)
     assert result.worst
     assert result.worst.inputs == (3,)

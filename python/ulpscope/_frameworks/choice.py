@@ -5,7 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodDescriptorType, ModuleType
 from typing import Any
 
 from .._library import Error
@@ -19,6 +19,8 @@ def library_of(thing: object) -> str | None:
     """The array library that a module, function, dtype or device belongs to."""
     if isinstance(thing, functools.partial):
         return library_of(thing.func)
+    if isinstance(thing, MethodDescriptorType):
+        return library_of(thing.__objclass__)
     own = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
     for module in (own, *(kind.__module__ for kind in type(thing).__mro__)):
         if isinstance(module, str) and (found := _PACKAGES.get(module.partition(".")[0])):
@@ -58,7 +60,8 @@ def _dtype_libraries(dtype: Any) -> set[str | None]:
         return set().union(*map(_dtype_libraries, dtype))
     if dtype is None or isinstance(dtype, str):
         return set()
-    return {library_of(type(dtype)) if library_of(type(dtype)) == "jax" else library_of(dtype)}
+    # JAX's scalar types may name NumPy as their module; their metaclass does not.
+    return {library_of(type(dtype)) or library_of(dtype)}
 
 
 def _guess(subject: object, dtype: Any, device: Any, on_gpu: bool) -> str:
