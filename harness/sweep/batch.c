@@ -196,6 +196,7 @@ static bool judge_blocks(Sweep *sweep, Order order, const uint32_t *indices, GEr
     uint64_t done = sweep->progress.done;
     if (!sweep->engine->judge(sweep->engine, &order, &harvest, error))
       return false;
+    g_debug("judged %zu blocks, with %zu close calls", order.count, harvest.close_count);
     if (harvest.close_count > MAX_CLOSE_CALLS) {
       sweep->progress.done = done;
       most = (order.count + 3) / 4;

@@ -38,8 +38,11 @@ static bool audit(Sweep *sweep, GError **error) {
 }
 
 static bool settle_batch(Sweep *sweep, GError **error) {
-  bool done = batch_judge(sweep, error) && settle_ranking(sweep, error) &&
-              settle_intervals(sweep, error) && settle_breaches(sweep, error);
+  Progress *progress = &sweep->progress;
+  bool done = progress_phase(progress, "audit") && batch_judge(sweep, error) &&
+              progress_phase(progress, "judging") && settle_ranking(sweep, error) &&
+              progress_phase(progress, "ranking") && settle_intervals(sweep, error) &&
+              settle_breaches(sweep, error) && progress_phase(progress, "failures");
   sweep->count = 0;
   return done;
 }
@@ -88,7 +91,9 @@ static bool load(Sweep *sweep, GError **error) {
 }
 
 bool pass_run(Sweep *sweep, GError **error) {
+  progress_phase(&sweep->progress, "planning");
   screening_cover(sweep->screening, sweep->plan, sweep->trust, sweep->threads, &sweep->progress);
+  progress_phase(&sweep->progress, "fitting");
   Method *method = &sweep->ledger.figures->method;
   method->tiles = MAX(method->tiles, sweep->screening->tiles->len);
   if (!progress_check(&sweep->progress, error) || !load(sweep, error) || !audit(sweep, error))

@@ -21,3 +21,10 @@ bool progress_add(Progress *progress, uint64_t points) {
 bool progress_check(Progress *progress, GError **error) {
   return progress_add(progress, 0) || fail_with(error, "the sweep was cancelled");
 }
+
+bool progress_phase(Progress *progress, const char *name) {
+  int64_t now = g_get_monotonic_time();
+  g_debug("%s took %.3f ms", name, (double)(now - progress->phase_start) / 1e3);
+  progress->phase_start = g_get_monotonic_time();
+  return true;
+}

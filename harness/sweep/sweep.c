@@ -160,7 +160,7 @@ static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
     return false;
   gate_table(sweep);
   ledger_close(&sweep->ledger);
-  return true;
+  return progress_phase(&sweep->progress, "the table");
 }
 
 bool sweep_run(const SweepRequest *request, Figures *figures, GError **error) {
@@ -169,7 +169,8 @@ bool sweep_run(const SweepRequest *request, Figures *figures, GError **error) {
                  .threads = request->threads > 0 ? request->threads : omp_get_max_threads(),
                  .progress = {.report = request->progress,
                               .context = request->context,
-                              .owner = g_thread_self()}};
+                              .owner = g_thread_self(),
+                              .phase_start = g_get_monotonic_time()}};
   sweep.engine = engine_open(request->subject, sweep.threads, &sweep.progress, error);
   if (!sweep.engine)
     return false;

@@ -37,7 +37,7 @@ uint64_t compute_through_double(const Problem *problem, const uint64_t *input,
   return format_from_double(&measure->output, value, ROUND_NEAREST);
 }
 
-Problem *problem_in(const char *dtype, ProblemSpec spec) {
+Problem *row_problem(const char *dtype, ProblemSpec spec) {
   GError *error = NULL;
   spec.inputs[0] = format_find(dtype, &error);
   assert_no_error(error);

@@ -21,7 +21,7 @@ ComputedSubject computed_subject(const Problem *problem, Compute *compute, const
 uint64_t compute_through_double(const Problem *problem, const uint64_t *input, const void *context);
 
 /* A problem in one dtype; the caller frees it. */
-Problem *problem_in(const char *dtype, ProblemSpec spec);
+Problem *row_problem(const char *dtype, ProblemSpec spec);
 
 /* The range of `count` codes either side of a value, kept within its sign and the finite. */
 Range range_around(const Format *format, double value, uint64_t count);

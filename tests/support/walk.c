@@ -15,7 +15,7 @@ int walk_catalogue(const char *dtype, ProblemSpec spec, ProblemCheck *check, voi
     spec.function = info.name;
     spec.output_format = strcmp(info.name, "cast") == 0 ? format_find("e5m2", NULL) : NULL;
     for (spec.output = 0; (info.takes & kind) && spec.output < info.output_count; spec.output++) {
-      g_autoptr(Problem) problem = problem_in(dtype, spec);
+      g_autoptr(Problem) problem = row_problem(dtype, spec);
       g_autofree char *label =
           g_strdup_printf("%s %s %s rounding %d flush %d", info.name, info.outputs[spec.output],
                           dtype, spec.rounding, spec.flush);

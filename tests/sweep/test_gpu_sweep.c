@@ -11,9 +11,9 @@ typedef struct Trial {
 } Trial;
 
 static Figures sweep_on(const char *target, const Trial *trial, bool mpfr_only, bool as_array) {
-  g_autoptr(Problem) problem = problem_in(trial->dtype, (ProblemSpec){.function = trial->function,
-                                                                      .rounding = trial->rounding,
-                                                                      .flush = trial->flush});
+  g_autoptr(Problem) problem = row_problem(trial->dtype, (ProblemSpec){.function = trial->function,
+                                                                       .rounding = trial->rounding,
+                                                                       .flush = trial->flush});
   GError *error = NULL;
   Subject *subject =
       subject_open(&(SubjectSpec){.target = target, .expr = trial->expr}, problem, &error);

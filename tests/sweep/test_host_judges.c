@@ -59,7 +59,7 @@ static void judges_agree_on_seeded_blocks(void **state) {
   for (int trial = 0; trial < 600; trial++) {
     size_t f = trial % G_N_ELEMENTS(functions);
     ProblemSpec spec = {.function = functions[f].name, .rounding = (Rounding)(trial / 6 % 5)};
-    g_autoptr(Problem) problem = problem_in("f32", spec);
+    g_autoptr(Problem) problem = row_problem("f32", spec);
     brief->measure = problem->measure;
     uint32_t first = g_rand_int(random) & ~(HOST_BLOCK_POINTS - 1U);
     if (trial % 4 < 2)

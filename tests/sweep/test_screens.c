@@ -100,9 +100,9 @@ typedef struct Trial {
 
 static bool agrees(Trial trial) {
   g_autoptr(Problem) problem =
-      problem_in(trial.dtype, (ProblemSpec){.function = trial.function->name,
-                                            .rounding = trial.rounding,
-                                            .flush = trial.flush});
+      row_problem(trial.dtype, (ProblemSpec){.function = trial.function->name,
+                                             .rounding = trial.rounding,
+                                             .flush = trial.flush});
   Flawed flawed = {trial.function->compute, trial.flaw};
   ComputedSubject subject = computed_subject(problem, compute_flawed, &flawed);
   Rule rule = {.limits[LIMIT_ULP] = limit_new(LIMIT_ULP, trial.flaw ? "3.25" : "0.4999", 1, NULL)};

@@ -30,7 +30,7 @@ typedef struct Fixture {
 enum { ONE = 0x3f800000, FOUR = 0x40800000, NOT_A_NUMBER = 0x7fc00000 };
 
 static void fixture_open(Fixture *fixture, const Fault *faults, LimitKind kind, const char *limit) {
-  *fixture = (Fixture){.problem = problem_in("f32", (ProblemSpec){.function = "sqrt"})};
+  *fixture = (Fixture){.problem = row_problem("f32", (ProblemSpec){.function = "sqrt"})};
   fixture->subject = computed_subject(fixture->problem, faulty_root, faults);
   fixture->rule.limits[kind] = limit_new(kind, limit, 1, NULL);
   fixture->request = (SweepRequest){.problem = fixture->problem,
@@ -143,7 +143,7 @@ static void the_first_sixteen_intervals_are_kept(void **state) {
 
 static void threads_and_buffering_change_nothing(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = row_problem("f32", (ProblemSpec){.function = "exp"});
   ComputedSubject subject = computed_subject(problem, compute_through_double, &exponential);
   SweepRequest request = {.problem = problem,
                           .subject = &subject.subject,
@@ -172,7 +172,7 @@ static uint64_t changes_its_mind(const Problem *problem, const uint64_t *input,
 
 static void a_subject_that_changes_its_answer_is_an_error(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = row_problem("f32", (ProblemSpec){.function = "exp"});
   ComputedSubject subject = computed_subject(problem, changes_its_mind, &exponential);
   SweepRequest request = {.problem = problem,
                           .subject = &subject.subject,
@@ -194,7 +194,7 @@ static uint64_t bump(const Problem *problem, const uint64_t *input, const void *
 /* The bump lies between a tile's nodes, so the tile is wrong and only MPFR can show it. */
 static void a_screen_that_mpfr_contradicts_is_demoted(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = problem_in(
+  g_autoptr(Problem) problem = row_problem(
       "f32", (ProblemSpec){.function = "bump", .formula = "1 + exp(-1e10*(x-1.0371)*(x-1.0371))"});
   ComputedSubject subject = computed_subject(problem, bump, NULL);
   SweepRequest request = {.problem = problem,
