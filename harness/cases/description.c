@@ -85,7 +85,9 @@ static bool add_text(Description *description, OptionId id, const char *text, co
     sound = fail_with(error, "the value is not UTF-8");
   else if (!*text && options[id].kind != VALUE_FLAGS)
     sound = fail_with(error, "a value is missing");
-  g_auto(GStrv) values = g_strsplit(text, ",", options[id].plurality == PLURALITY_AXIS ? -1 : 1);
+  bool is_list = options[id].plurality == PLURALITY_AXIS ||
+                 (options[id].plurality == PLURALITY_SEVERAL && options[id].kind == VALUE_CHOICE);
+  g_auto(GStrv) values = g_strsplit(text, ",", is_list ? -1 : 1);
   for (char **value = values; sound && *value; value++)
     sound = add_value(description, id, *value, origin, folder, error);
   if (!sound)

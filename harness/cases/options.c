@@ -18,6 +18,8 @@ static const char *const subnormals[] = {"keep", "flush", NULL};
 static const char *const shifts[] = {"unspecified", "out", "masked", NULL};
 static const char *const casts[] = {"unspecified", "saturate", "wrap", NULL};
 static const char *const references[] = {"auto", "mpfr", NULL};
+static const char *const exceptions[] = {"show", "flags", "all", "none", NULL};
+static const char *const layouts[] = {"in-place", "misaligned", "reversed", "all", "none", NULL};
 
 const Option options[OPTION_COUNT] = {
     [OPTION_FUNCTION] = {"function", "LIST", "Functions, or `all`; the same as naming them bare",
@@ -75,6 +77,9 @@ const Option options[OPTION_COUNT] = {
                      ANY_CASE},
     [OPTION_LAUNCH] = {"launch", "SHAPE", "A kernel's launch shape, such as 'block=128, items=4'",
                        ROLE_SUBJECT, ANY_CASE},
+    [OPTION_LAYOUT] = {"layout", "LIST",
+                       "A kernel also takes: in-place, misaligned, reversed; all, none",
+                       ROLE_SUBJECT, ANY_CASE, VALUE_CHOICE, PLURALITY_SEVERAL, .choices = layouts},
     [OPTION_NAME] = {"name", "LABEL", "What results and baselines call the subject", ROLE_SUBJECT,
                      ANY_CASE},
 
@@ -110,6 +115,11 @@ const Option options[OPTION_COUNT] = {
     [OPTION_MEASURE_ONLY] = {"measure-only", NULL, "Apply no default limit, and ask for none",
                              ROLE_LIMITS, ANY_CASE, VALUE_SWITCH},
 
+    [OPTION_EXCEPTIONS] = {"exceptions", "WHICH",
+                           "On cpu, require flags, or all with errno; show, none (show)",
+                           ROLE_STAGES, ANY_CASE, VALUE_CHOICE, .choices = exceptions},
+    [OPTION_SIGNATURES] = {"signatures", NULL, "Check that wrongly typed calls do not compile",
+                           ROLE_STAGES, ANY_CASE, VALUE_SWITCH},
     [OPTION_CHECKS_ONLY] = {"checks-only", NULL, "Make the checks beside the sweep, and no sweep",
                             ROLE_STAGES, ANY_CASE, VALUE_SWITCH, .in_variant = true},
     [OPTION_SKIP_MISSING] = {"skip-missing", NULL, "Leave out what the target has no built-in for",

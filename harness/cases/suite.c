@@ -1,12 +1,13 @@
 #include "harness/cases/suite.h"
 
+#include "harness/checks/examples.h"
 #include "reference/embedded.h"
 
 extern const Embedded built_in_suites[];
 
 typedef struct Reader {
   Suite *suite;
-  const char *folder; /* NULL for a built-in suite */
+  const char *folder; /* NULL for a built-in suite that has no files of its own */
   const yaml_node_t *cases;
   int depth;
   size_t *budget; /* how many more entries may be read, over all files */
@@ -114,8 +115,13 @@ static Suite *load(const char *name, int depth, size_t *budget, GError **error) 
   g_autofree char *lower = g_ascii_strdown(name, -1);
   g_autofree char *path = g_strdup_printf("suites/%s.yaml", lower);
   const char *text = embedded_find(built_in_suites, path);
-  if (text)
+  if (text) {
+    g_autofree char *examples = NULL;
+    if (!examples_unpack(lower, &examples, error))
+      return NULL;
+    reader.folder = examples;
     return parse(reader, path, text, strlen(text), error);
+  }
   if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
     g_auto(GStrv) names = suite_names();
     fail_unknown(error, "suite", name, (const char *const *)names);

@@ -1,5 +1,7 @@
 #include "harness/run/examine.h"
 
+#include "harness/checks/checks.h"
+
 typedef bool (*Examiner)(const Case *tested, Subject *subject, Result *result, GError **error);
 
 /* Under a promotion rule, an expression must have the promoted type as well as its value. */
@@ -23,7 +25,8 @@ static bool check_result_type(const Case *tested, Subject *subject, Result *resu
   return true;
 }
 
-static const Examiner examiners[] = {check_result_type};
+static const Examiner examiners[] = {check_result_type, check_signatures, check_exceptions,
+                                     findings_draw};
 
 bool examine(const Case *tested, Subject *subject, Result *result, GError **error) {
   for (size_t i = 0; i < G_N_ELEMENTS(examiners); i++)

@@ -1,5 +1,6 @@
 #include "harness/run/task.h"
 
+#include "harness/checks/checks.h"
 #include "harness/gate/change.h"
 #include "harness/gate/pairing.h"
 #include "harness/gate/verdict.h"
@@ -99,16 +100,18 @@ static void run_case(const Task *task, SweepRequest request, Result *result) {
   Subject *own = NULL;
   if (task_sweeps(task) && !request.subject)
     request.subject = own = subject_open(&tested->subject, tested->problem, &error);
-  if (request.subject && task_sweeps(task))
+  bool sweepable = true;
+  if (request.subject && task_sweeps(task) &&
+      check_layouts(tested, request.subject, result, &sweepable, &error) && sweepable)
     sweep(task, request, result, &error);
   if (!error)
     examine(tested, request.subject, result, &error);
 
   if (error)
     verdict_set(result, VERDICT_ERROR, "%s", error->message);
-  else if (task->compares && task->earlier)
+  else if (task->compares && task->earlier && sweepable)
     change_assess(tested, request.subject, task->earlier, result);
-  else if (task->compares)
+  else if (task->compares && !task->earlier)
     result->change = CHANGE_NEW;
   verdict_decide(tested, task->criteria, result);
   if (own)
