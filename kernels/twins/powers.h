@@ -70,6 +70,14 @@ SHARED_APART Ball power_of_size(const Tables *tables, double x, Ball y) {
     Ball exact = exact_power(x, exponent);
     if (ball_is_known(exact))
       return exact;
+    /* Next to a power of two, the result may be next to that one's exact power. */
+    if (is_near_power_of_two(x) && x > 0x1p-1000 && x < 0x1p1000) {
+      int octaves = exponent_of(x * 1.5);
+      Ball anchor = exact_power(power_of_two(octaves), exponent);
+      Ball rate = ball_log(tables, ball_of(scaled(x, -octaves)));
+      if (ball_is_known(anchor) && fabs(exponent) < 0x1p20)
+        return ball_product(anchor, ball_exp(tables, ball_product(y, rate)));
+    }
   }
   return ball_exp(tables, ball_product(y, ball_log(tables, ball_of(x))));
 }

@@ -17,7 +17,8 @@ SHARED Estimate anchored(double anchor, double residual, double bound) {
 SHARED bool is_short(double x, int bits) { return double_bits(x) << (12 + bits) == 0; }
 
 SHARED_APART Ball quick_wide_power(const Tables *tables, double x, double y) {
-  if (x < 0x1p-1000 || x > 0x1p1000 || fabs(y) < 0x1p-70 || fabs(y) > 0x1p67)
+  if (x < 0x1p-1000 || x > 0x1p1000 || fabs(y) < 0x1p-70 || fabs(y) > 0x1p67 ||
+      is_near_power_of_two(x))
     return ball_unknown();
   Pair t = pair_multiply(pair_log(tables, pair_of(x, 0), 0), pair_of(y, 0));
   return ball_exp(tables, estimate_finite(t.high, t.low, fabs(t.high) * 0x1p-81));

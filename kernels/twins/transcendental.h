@@ -27,6 +27,9 @@ typedef struct Tables {
   Pair angles[ANGLE_STEPS + 1]; /* atan(j / ANGLE_STEPS) */
 } Tables;
 
+/* Within 2^-33, relative. */
+SHARED bool is_near_power_of_two(double x) { return (double_bits(x) + (1 << 19)) << 12 >> 32 == 0; }
+
 SHARED Pair pair_times(Pair a, double power) { return pair_of(a.high * power, a.low * power); }
 
 /* The loose operations leave the low part as it comes, so that the next need not wait for it. */
