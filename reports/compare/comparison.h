@@ -70,14 +70,20 @@ char *contest_title(const Contest *contest);
 char *entrant_bits_text(const Comparison *comparison, const Contest *contest, size_t index,
                         size_t most);
 
+typedef enum Gravity {
+  GRAVITY_DIGITS,   /* two ordinary numbers */
+  GRAVITY_KIND,     /* such as a zero beside a subnormal */
+  GRAVITY_MISMATCH, /* someone has a special mismatch */
+} Gravity;
+
 /* A special or notable input at which the entrants' results differ. */
 typedef struct Dispute {
-  const TableRow *row;  /* of the first entrant that tried it */
-  bool grave;           /* someone has a special mismatch, or the results differ in kind */
+  const TableRow *row; /* of the first entrant that tried it */
+  Gravity gravity;
   const Point **points; /* one a contender; NULL where it was not tried */
 } Dispute;
 
-/* A GArray of Dispute, the grave ones first. The caller owns it. */
+/* A GArray of Dispute, the gravest first. The caller owns it. */
 GArray *contest_disputes(const Comparison *comparison, const Contest *contest);
 
 /* The files and the terminal's table. */

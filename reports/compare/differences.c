@@ -13,12 +13,25 @@ static bool continues(const Format *format, const BinadeFigures *start, const Bi
          format_is_nan(format, start->first) == format_is_nan(format, next->first);
 }
 
-static void stretch_append(GString *text, const Measure *measure, uint64_t first, uint64_t last) {
-  const Format *format = &measure->inputs[0];
+/* Six digits tell binades apart, and the last float below 8 reads better as 8. */
+static ValueText end_text(const Format *format, uint64_t code) {
+  if (!format_is_float(format))
+    return value_text(format, code);
+  ValueText end;
+  g_ascii_formatd(end.text, sizeof end.text, "%.6g",
+                  format_value(format, code & format_mask(format)));
+  return end;
+}
+
+static void stretch_append(GString *text, const Format *format, uint64_t first, uint64_t last) {
   bool falls = format_is_float(format) && format_is_negative(format, first);
-  Range where[MAX_ARGUMENTS] = {{true, falls ? last : first, falls ? first : last}};
-  g_autofree char *described = where_text(measure, where);
-  g_string_append(text, format_is_nan(format, first) ? "x = NaN" : described);
+  if (format_is_nan(format, first))
+    g_string_append(text, "x = NaN");
+  else if (first == last)
+    g_string_append_printf(text, "x = %s", end_text(format, first).text);
+  else
+    g_string_append_printf(text, "x in [%s, %s]", end_text(format, falls ? last : first).text,
+                           end_text(format, falls ? first : last).text);
 }
 
 static void stretches_append(GString *text, const Result *result, const GArray *theirs,
@@ -38,7 +51,7 @@ static void stretches_append(GString *text, const Result *result, const GArray *
     differing += end - start;
     if (stretches++ < most) {
       g_string_append(list, list->len ? "; " : ": ");
-      stretch_append(list, &result->measure, binades[start].first, binades[end - 1].last);
+      stretch_append(list, &result->measure.inputs[0], binades[start].first, binades[end - 1].last);
     }
   }
   g_string_append_printf(text, " in %zu of %u binades%s", differing, ours->len, list->str);
@@ -102,7 +115,7 @@ static int kind_of(const Format *format, uint64_t code) {
 static void dispute_clear(void *dispute) { g_free(((Dispute *)dispute)->points); }
 
 static int grave_first(const void *a, const void *b) {
-  return ((const Dispute *)b)->grave - ((const Dispute *)a)->grave;
+  return (int)((const Dispute *)b)->gravity - (int)((const Dispute *)a)->gravity;
 }
 
 GArray *contest_disputes(const Comparison *comparison, const Contest *contest) {
@@ -122,8 +135,10 @@ GArray *contest_disputes(const Comparison *comparison, const Contest *contest) {
       const Point *point = &answers[end].row->point;
       differs |= point->got != first->got &&
                  !(format_is_nan(format, point->got) && format_is_nan(format, first->got));
-      dispute.grave |= outcome_is_mismatch(point->outcome) ||
-                       kind_of(format, point->got) != kind_of(format, first->got);
+      if (outcome_is_mismatch(point->outcome))
+        dispute.gravity = GRAVITY_MISMATCH;
+      else if (!dispute.gravity && kind_of(format, point->got) != kind_of(format, first->got))
+        dispute.gravity = GRAVITY_KIND;
     }
     if (!differs)
       continue;

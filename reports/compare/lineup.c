@@ -88,12 +88,17 @@ static void run_seat(Comparison *comparison, GStringChunk *pool, GArray *all, co
   }
   Seat *seats = &g_array_index(all, Seat, start);
   bool split = has_rival_subjects(seats, run->rows->len);
+  bool several_targets = false;
+  for (unsigned i = 1; i < run->rows->len; i++)
+    several_targets |= g_strcmp0(seats[i].result->target, seats[0].result->target) != 0;
   g_autoptr(GHashTable) seen = sightings_new();
   for (Seat *seat = seats; seat < seats + run->rows->len; seat++) {
     const Result *result = seat->result;
     g_autoptr(GString) label = g_string_new(name);
+    if (split && several_targets)
+      g_string_append_printf(label, "/%s", or_empty(result->target));
     if (split)
-      g_string_append_printf(label, ": %s %s", or_empty(result->target), or_empty(result->impl));
+      g_string_append_printf(label, "/%s", or_empty(result->impl));
     /* The same subject on the same problem again: other flags, most likely. */
     if (sighting(seen, g_strjoin("\n", label->str, seat->whole_key, NULL)) && result->swept &&
         *or_empty(result->variant))

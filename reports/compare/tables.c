@@ -8,9 +8,9 @@
 enum { CELL_DIGITS = 5, LISTED_STRETCHES = 4, LISTED_DISPUTES = 5, NAME_WIDTH = 60 };
 
 static const char legend[] =
-    "Largest error in ULP, then the subject's time per element where it was timed. The best has "
-    "the "
-    "fewest special mismatches, then the smallest maximum. A maximum after >= is a lower bound.";
+    "Largest error in ULP, rounded up, then the subject's time per element where it was timed.\n"
+    "The best has the fewest special mismatches, then the smallest maximum.\n"
+    "A maximum marked >= is a lower bound: not every input was tried.";
 
 static void contest_lines(GString *out, size_t index, const void *context) {
   const Comparison *comparison = context;
@@ -87,23 +87,28 @@ static char *cell_text(const Entrant *entrant, const char *before_best, const ch
 static char *dispute_text(const Comparison *comparison, const Contest *contest,
                           const Dispute *dispute) {
   GString *text = g_string_new("");
+  const char *separator = ":";
+  bool some_agree = false;
   for (size_t c = 0; c < comparison->contenders->len; c++) {
     const Point *point = dispute->points[c];
     if (!point)
       continue;
     const Measure *measure = &contest->entrants[c].result->measure;
-    g_autofree char *input = input_text(measure, point->input);
-    if (text->len)
-      g_string_append(text, ", ");
-    else
-      g_string_printf(text, "at %s (expected %s): ", input,
-                      point->outcome == OUTCOME_UNJUDGED
-                          ? "anything"
-                          : value_text(&measure->output, point->expected).text);
-    g_string_append_printf(text, "%s gives %s", contender_at(comparison, c)->name,
+    bool judged = point->outcome != OUTCOME_UNJUDGED;
+    if (text->len == 0) {
+      g_autofree char *input = input_text(measure, point->input);
+      g_string_printf(text, "at %s, expected %s", input,
+                      judged ? value_text(&measure->output, point->expected).text : "anything");
+    }
+    if (judged && point->got == point->expected) {
+      some_agree = true;
+      continue;
+    }
+    g_string_append_printf(text, "%s %s gives %s", separator, contender_at(comparison, c)->name,
                            value_text(&measure->output, point->got).text);
+    separator = ",";
   }
-  return g_string_free(text, false);
+  return g_string_free(g_string_append(text, some_agree ? "; the rest as expected" : ""), false);
 }
 
 /* Sentences on whose bits differ, and on special values. The caller owns them. */
@@ -117,7 +122,8 @@ static GPtrArray *contest_notes(const Comparison *comparison, const Contest *con
   }
   g_autoptr(GArray) disputes = contest_disputes(comparison, contest);
   unsigned shown = 0;
-  for (; shown < MIN(disputes->len, most_disputes) && g_array_index(disputes, Dispute, shown).grave;
+  for (;
+       shown < MIN(disputes->len, most_disputes) && g_array_index(disputes, Dispute, shown).gravity;
        shown++)
     g_ptr_array_add(notes,
                     dispute_text(comparison, contest, &g_array_index(disputes, Dispute, shown)));

@@ -61,7 +61,7 @@ static void contest_lines(GString *out, size_t index, const void *context) {
   }
   int grave = 0;
   for (unsigned i = 0; i < disputes->len; i++)
-    grave += g_array_index(disputes, Dispute, i).grave;
+    grave += g_array_index(disputes, Dispute, i).gravity != GRAVITY_DIGITS;
   page_line(out,
             json_pack("{so so so si si so}", "name", json_text_take(result_name(contest->first)),
                       "dtype", json_text(contest->first->dtype), "variant",

@@ -85,8 +85,8 @@ static void differing_binades_are_located(void **state) {
   compared(field);
   assert_bits(field, 1, "bit-identical to a");
   assert_bits(field, 2,
-              "differs from a in 4 of 64 binades: x in [1, 3.998046875]; "
-              "x in [-1.9990234375, -1]; and 1 more stretch");
+              "differs from a in 4 of 64 binades: x in [1, 3.99805]; "
+              "x in [-1.99902, -1]; and 1 more stretch");
 }
 
 static Point *table_point(Field *field, int run, int row) {
@@ -104,8 +104,8 @@ static void disputes_put_the_grave_first_and_ignore_nan_payloads(void **state) {
       contest_disputes(field->comparison, contest_at(field->comparison, 0));
   assert_int_equal(disputes->len, 2);
   const Dispute *found = (const Dispute *)disputes->data;
-  assert_true(found[0].grave && found[0].points[2] == table_point(field, 2, 7));
-  assert_true(!found[1].grave && found[1].points[1] == table_point(field, 1, 3));
+  assert_true(found[0].gravity && found[0].points[2] == table_point(field, 2, 7));
+  assert_true(!found[1].gravity && found[1].points[1] == table_point(field, 1, 3));
 }
 
 static void subjects_of_one_run_get_columns_and_variants_get_lines(void **state) {
@@ -118,7 +118,7 @@ static void subjects_of_one_run_get_columns_and_variants_get_lines(void **state)
   g_ptr_array_insert(field->runs[1]->rows, 0, narrow);
   const Entrant *entrants = compared(field);
   assert_int_equal(field->comparison->contenders->len, 4);
-  assert_string_equal(contender_at(field->comparison, 1)->name, "a: cpu fast");
+  assert_string_equal(contender_at(field->comparison, 1)->name, "a/fast");
   assert_true(entrants[1].result == rival && entrants[2].result == field->rows[1]);
   const Entrant *second = contest_at(field->comparison, 1)->entrants;
   assert_true(second[0].standing == STANDING_ABSENT && second[2].standing == STANDING_ALONE);

@@ -53,7 +53,10 @@ function comparisonOverview() {
     ["special", ["special values differ", (entry) => entry.grave > 0]],
     ["apart", ["not comparable", (entry) => present(entry).some(isApart)]],
   ]);
-  const count = (name) => grouped(ENTRIES.filter(groups.get(name)[1]).length);
+  const tallies = [["identical", "bit-identical"], ["differing", "with different bits"], ["special", "with different special values"], ["apart", "not fully comparable"]]
+    .map(([name, text]) => [ENTRIES.filter(groups.get(name)[1]).length, text])
+    .filter(([count]) => count > 0)
+    .map(([count, text]) => `${counted(count, "case")} ${text}`);
   const orders = new Map([
     ["name", ["Case", (entry) => `${entry.name} ${entry.dtype}`, true]],
     ["special", ["Special values", (entry) => entry.grave]],
@@ -61,7 +64,7 @@ function comparisonOverview() {
   ]);
   return [
     h("section.banner", h("h1", `${counted(HEAD.contenders.length, "subject")} on ${counted(ENTRIES.length, "case")}`),
-      h("p", `Bit-identical everywhere: ${count("identical")}. Disagreeing on special values: ${count("special")}. On different inputs or references: ${count("apart")}.`)),
+      h("p", tallies.join(" · "))),
     h("div.figures", HEAD.contenders.map(score)),
     ENTRIES.length > 0 && browser({ orders, groups, textOf: (entry) => [entry.name, entry.dtype, entry.variant], draw: contestTable }),
     environments(),

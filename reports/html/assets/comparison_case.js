@@ -14,7 +14,7 @@ function overlay(subjects) {
 
 function standings(entry, details) {
   const row = (entrant, i) => entrant && h("tr",
-    h("th.words", { scope: "row" }, contenderLabel(i), h("div.quiet.small", subjectOf(entrant), " ", entrant.variant)),
+    h("th.words", { scope: "row" }, contenderLabel(i), h("div.quiet.small", shortened(subjectOf(entrant), 60), " ", entrant.variant)),
     entrantCell({ ...entrant, cost: "", twin: -1 }, i),
     entrant.coverage ? [
       h("td.number", entrant.steps !== undefined && compact(entrant.steps)),
@@ -56,7 +56,7 @@ function comparisonCase(entry) {
   const timed = subjects.filter((subject) => subject.entry.nanoseconds && subject.entry.rank !== undefined);
   const best = subjects.filter((subject) => subject.entry.best);
   const verdict = allIdentical(entry) ? "All give the same bits."
-    : best.length ? `Best: ${best.map(({ name }) => name).join(", ")}, with ${maximumText(best[0].entry, 4)} ULP.`
+    : best.length ? `Best is ${best.map(({ name }) => name).join(" = ")}: ${maximumText(best[0].entry, 7)} ULP.`
       : "Not ranked: no two subjects were measured on the same inputs against the same reference.";
   const worst = ({ index, detail }) => detail.worst && h("div", h("p.small.words", h("strong", contenderLabel(index)), ` at ${detail.worst}`), command(detail.replay));
   return [

@@ -12,11 +12,10 @@ function bitsBeside(format, code, other) {
     h("span", [...field].map((bit, i) => (bit === theirs[f][i] ? bit : h("mark", bit))))));
 }
 
-// Points may have a `label`.
 function worstTable(plot, points) {
   const { output } = plot;
   const result = (name, code, other) => [
-    h("td.quiet.small", name), h("td.code", output.decimal(code)), h("td.code.quiet", output.hex(code)), h("td.code", bitsBeside(output, code, other)),
+    h("td.which.quiet.small", name), h("td.code", output.decimal(code)), h("td.code.quiet", output.hex(code)), h("td.code", bitsBeside(output, code, other)),
   ];
   const tall = (cell) => fill(cell, { rowspan: 2 }, []);
   const rows = points.map((point) => [
@@ -26,13 +25,13 @@ function worstTable(plot, points) {
       result("got", point.got, point.expected)),
     h("tr.second", result("expected", point.expected, point.got)),
   ]);
-  return table([...inputHeadings(plot), ">Error, ULP", h("td"), "Decimal", "Hex", "Bits"], rows);
+  return table([...inputHeadings(plot), ">Error, ULP", h("td"), "Decimal", "Hex", "Bits"], rows, "worst");
 }
 
 function outcomeCell(point) {
   if (isMismatch(point)) return h("td.bad.tight", `✕ ${HEAD.outcomes[point.outcome]}`);
   if (point.outcome > MATCHED) return h("td.quiet.tight", HEAD.outcomes[point.outcome]);
-  if (!point.steps) return h("td.quiet.tight", point.rank ? `✓ correctly rounded, ${rankText(point.rank, 3)} ULP` : "✓ as due");
+  if (!point.steps) return h("td.quiet.tight", point.rank ? "✓ correctly rounded" : "✓ as due");
   return h("td.tight", `${counted(point.steps, "step")} off, ${rankText(point.rank, 4)} ULP`);
 }
 
