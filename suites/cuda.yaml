@@ -39,3 +39,9 @@ cases:
     impl: native
 
   - {function: tanh, dtype: [f16, bf16], impl: native-approx}
+
+  # Second names for functions above.
+  - {function: ldexp, dtype: [f32, f64], name: scalbn, expr: "scalbn(x, y)", max_steps: 0,
+     source: "CUDA C++ Programming Guide 13.0, ch. 17 Tables 17 and 18"}
+  - {function: div, dtype: f32, name: fdividef(), expr: "fdividef(x, y)", max_steps: 0,
+     source: "CUDA Programming Guide 13.1, sec. 5.5 Table 55"}

@@ -46,6 +46,7 @@ static void introduce_targets(const Worker *worker, const Work *work) {
     const char *target = own_device(work->targets->pdata[i], work->local_rank);
     g_autoptr(GError) error = NULL;
     if (!target_check(target, &error)) {
+      g_prefix_error(&error, "the target %s cannot be used: ", target);
       g_autofree char *text = g_strescape(error->message, NULL);
       send_line(worker, MESSAGE_REFUSAL, text);
       leave();

@@ -22,7 +22,7 @@
   max_steps: 1
   source: *t17
 
-- names: [x+y, x-y, x*y, x/y, 1/x, sqrtf, fmaf, frexpf, ldexpf, scalbnf, scalblnf, logbf, ilogbf,
+- names: [x+y, x-y, x*y, x/y, 1/x, sqrtf, fmaf, frexpf, ldexpf, scalblnf, logbf, ilogbf,
           fmodf, remainderf, remquof, modff, fdimf, truncf, roundf, rintf, nearbyintf, ceilf,
           floorf, lrintf, lroundf, llrintf, llroundf]
   dtype: f32
@@ -96,7 +96,7 @@
   max_abs: "abs(y) < x ? 0 : 2.2e-6"
   source: *t17
 
-- names: [x+y, x-y, x*y, x/y, 1/x, sqrt, fma, frexp, ldexp, scalbn, scalbln, logb, ilogb, fmod,
+- names: [x+y, x-y, x*y, x/y, 1/x, sqrt, fma, frexp, ldexp, scalbln, logb, ilogb, fmod,
           remainder, remquo, modf, fdim, trunc, round, rint, nearbyint, ceil, floor, lrint, lround,
           llrint, llround]
   dtype: f64

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# What cannot be done as asked has status 2 and a message that names the cause.
+# shellcheck source=tests/support/command_line.sh
+source "$(dirname "$0")/../support/command_line.sh"
+
+refuses "the nearest is 'exp'" run epx
+refuses "the nearest is 'bf16'" run exp --dtype bf61
+refuses "the nearest is '--samples'" run exp --sample 10
+refuses "the nearest is 'run'" rnu exp
+refuses "the nearest is 'nearest'" run exp --rounding neerest
+refuses "the nearest is 'quick'" run --suite quik
+refuses "the nearest is 'libm'" run exp --impl lbm
+refuses "the nearest is 'cuda'" run exp --target cdua
+refuses "the nearest is 'cos'" run sincos --output coss
+refuses "--range" run exp --range 2:1
+refuses "--range" run exp --dtype f16 --range 1.0001:1.0002
+refuses "takes 1 argument" run exp --range 0:1 --range 0:1
+refuses "--samples" run exp --samples 1.5
+refuses "--samples" run exp --samples 0
+refuses "--samples" run exp --samples 2^64
+refuses "--threads" run exp --threads many
+refuses "--max-ulp" run exp --max-ulp '1 +'
+refuses "--max-ulp" run exp --max-ulp
+refuses "takes no value" run exp --dtype f16 --search=no
+refuses "missing.txt" run exp --inputs missing.txt
+refuses "no function" run --expr x
+refuses "no case" run --suite quick --dtype e2m1
+refuses "no case of tgamma" run exp tgamma --suite quick
+refuses "no shard 4 of 4" run exp --shard 4/4
+refuses "not an option of \`eval\`" eval exp 1 --samples 5
+refuses "takes 2 arguments" eval pow 1
+refuses "--out" merge somewhere
+refuses "nowhere" report nowhere
+refuses "Usage"
+refuses "cuda" run exp --target cuda
+[[ ! -e ulpscope-out ]] || fail "a refused run left a folder"
+
+refuses "no_such_name" run exp --dtype f16 --expr 'x + no_such_name'
+has_column verdict error
+
+expect 0 --version
+says "ulpscope "
+expect 0 --help
+says "doctor"
+expect 0 run --help
+says "--max-steps"
+expect 0 list
+says "gelu_tanh"
+says "e4m3fnuz"
+says "special-values"
+expect 0 doctor
+says "cpu: ready"
