@@ -120,10 +120,13 @@ bool records_unpack(const char *text, const Column *columns, GArray *records) {
   if (length < CHECKSUM_BYTES)
     return false;
   Cursor cursor = {bytes, bytes + length - CHECKSUM_BYTES};
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* a fuzzer would never get past the checksum */
   uint32_t checksum = checksum_of(bytes, length - CHECKSUM_BYTES);
+  if (memcmp(cursor.end, &checksum, CHECKSUM_BYTES) != 0)
+    return false;
+#endif
   uint64_t count;
-  if (memcmp(cursor.end, &checksum, CHECKSUM_BYTES) != 0 || !number_take(&cursor, &count) ||
-      count > MAX_PACKED_RECORDS)
+  if (!number_take(&cursor, &count) || count > MAX_PACKED_RECORDS)
     return false;
   g_array_set_size(records, count);
   for (const Column *column = columns; count && column->size; column++)

@@ -1,5 +1,8 @@
 """Opens the reports of real runs in headless Chromium and uses them as a reader would."""
 
+# unittest, and so its assertions, because this must run where pytest is not installed.
+# ruff: noqa: PT009
+
 import csv
 import json
 import os
