@@ -1,0 +1,144 @@
+/* The search against made-up errors, whose largest is known. */
+#include "harness/inputs/builder.h"
+#include "harness/inputs/search.h"
+#include "tests/support/plans.h"
+
+typedef double Landscape(const uint64_t *input);
+
+typedef struct Hunt {
+  double worst;
+  uint64_t points, digest;
+  int rounds;
+} Hunt;
+
+typedef struct Quarry {
+  Landscape *landscape;
+  bool slow;
+  GArray *tried; /* receives the inputs after the survey's; or NULL */
+} Quarry;
+
+static RunOutcome judge_run(const Plan *plan, int arity, const Run *run, Quarry quarry, Hunt *hunt) {
+  RunOutcome outcome = {.has_worst = true, .slow = quarry.slow};
+  double worst = -1;
+  for (uint64_t i = 0; i < run->count; i++) {
+    uint64_t input[MAX_ARGUMENTS];
+    plan_input(plan, arity, run, i, input);
+    hunt->digest = 3 * hunt->digest + input[0] + input[1];
+    if (quarry.tried && hunt->rounds > 0)
+      g_array_append_vals(quarry.tried, input, 1);
+    double error = quarry.landscape(input);
+    if (error > worst) {
+      worst = error;
+      memcpy(outcome.worst_input, input, sizeof input);
+    }
+  }
+  outcome.rank = rank_of(worst);
+  hunt->worst = fmax(hunt->worst, worst);
+  return outcome;
+}
+
+static Hunt hunt_for(const Problem *problem, Sampling sampling, Quarry quarry) {
+  sampling.search = true;
+  g_autoptr(Search) search = search_new(problem, &sampling, NULL);
+  Hunt hunt = {0};
+  guint binades = 0;
+  for (Plan *plan; (plan = search_next(search)); plan_free(plan), hunt.rounds++) {
+    assert_plan_sound(plan, problem, &sampling);
+    binades = hunt.rounds == 0 ? plan->binades->len : binades;
+    assert_int_equal(plan->binades->len, binades);
+    g_autofree RunOutcome *outcomes = g_new(RunOutcome, plan->runs->len);
+    for (guint r = 0; r < plan->runs->len; r++)
+      outcomes[r] = judge_run(plan, problem->measure.arity, plan_run(plan, r), quarry, &hunt);
+    search_learn(search, plan, outcomes);
+    hunt.points += plan->points;
+  }
+  assert_true(hunt.points <= search_budget(search));
+  return hunt;
+}
+
+static double noise(const uint64_t *input) {
+  return (double)(scramble(input[0] + scramble(input[1])) >> 11) * 0x1p-53;
+}
+
+/* As next to a zero that an implementation misses: 1e15 at one input. */
+static double spike(const uint64_t *input) {
+  uint64_t centre = double_bits(2.4048255576957729);
+  return 1e15 / (1 + (double)(MAX(input[0], centre) - MIN(input[0], centre))) + noise(input);
+}
+
+/* Noise that grows toward the point (3.3, 0.7), where it reaches 2. */
+static double hill(const uint64_t *input) {
+  double distance = fabs(bits_float(input[0]) - 3.3) + fabs(bits_float(input[1]) - 0.7);
+  return noise(input) * (1 + (distance < 1e9 ? 1 / (1 + 100 * distance) : 0));
+}
+
+/* Eight rounding errors, each a sawtooth with a slope of its own. Their sum is within t of 4 in
+ * size with a chance of 2 t^8 / 8!. */
+static double sawteeth(const uint64_t *input) {
+  double sum = 0;
+  for (uint64_t tooth = 1; tooth <= 8; tooth++)
+    sum += (double)(int64_t)(input[0] * scramble(tooth) + scramble(~tooth)) * 0x1p-64;
+  return fabs(sum);
+}
+
+static void zooms_in_on_a_single_input(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f64", (ProblemSpec){.function = "atan"});
+  Hunt hunt = hunt_for(problem, (Sampling){.budget = 1 << 21}, (Quarry){.landscape = spike});
+  assert_true(hunt.worst >= 1e15);
+}
+
+static void climbs_in_two_arguments_and_repeats_exactly(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "pow"});
+  Sampling sampling = {.budget = 1 << 21};
+  Hunt hunt = hunt_for(problem, sampling, (Quarry){.landscape = hill});
+  assert_true(hunt.worst > 1.99);
+  assert_in_range(hunt.points, sampling.budget * 95 / 100, sampling.budget);
+  assert_int_equal(hunt.digest, hunt_for(problem, sampling, (Quarry){.landscape = hill}).digest);
+}
+
+/* 2^22 random inputs come within 0.3 of 4 about once in seventy times. */
+static void breeds_errors_beyond_the_reach_of_chance(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f64", (ProblemSpec){.function = "atan"});
+  Sampling sampling = {.budget = 1 << 22, .ranges = {range_from(problem, 0, "1.1:1.2")}};
+  assert_true(hunt_for(problem, sampling, (Quarry){.landscape = sawteeth}).worst > 3.7);
+}
+
+static void seldom_tries_an_input_again(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f64", (ProblemSpec){.function = "atan"});
+  g_autoptr(GArray) tried = inputs_new();
+  Sampling sampling = {.budget = 1 << 19, .ranges = {range_from(problem, 0, "2:3")}};
+  hunt_for(problem, sampling, (Quarry){.landscape = spike, .tried = tried});
+  assert_in_range(count_repeats(tried), 0, tried->len / 10);
+}
+
+static void spends_little_where_mpfr_must_judge(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f64", (ProblemSpec){.function = "atan"});
+  Sampling sampling = {.budget = 1 << 24, .ranges = {range_from(problem, 0, "1.1:1.2")}};
+  Hunt hunt = hunt_for(problem, sampling, (Quarry){.landscape = noise, .slow = true});
+  assert_in_range(hunt.points, sampling.budget / 8, sampling.budget / 4);
+}
+
+static void sweeps_what_the_budget_covers(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = problem_in("f16", (ProblemSpec){.function = "atan"});
+  Hunt hunt = hunt_for(problem, (Sampling){0}, (Quarry){.landscape = noise});
+  assert_int_equal(hunt.rounds, 1);
+  assert_int_equal(hunt.points, 65536);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(zooms_in_on_a_single_input),
+      cmocka_unit_test(climbs_in_two_arguments_and_repeats_exactly),
+      cmocka_unit_test(breeds_errors_beyond_the_reach_of_chance),
+      cmocka_unit_test(seldom_tries_an_input_again),
+      cmocka_unit_test(spends_little_where_mpfr_must_judge),
+      cmocka_unit_test(sweeps_what_the_budget_covers),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
