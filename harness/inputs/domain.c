@@ -171,8 +171,29 @@ Span domain_window(const Domain *domain, uint64_t code, int level) {
   return span_clip((Span){code & ~low_bits, code | low_bits}, binade);
 }
 
+typedef struct Banding {
+  const Domain *domain;
+  double limit;
+  GArray *bands;
+  double last_weight;
+} Banding;
+
+/* Halving takes an integer's binades off one by one, so light ones are joined again. */
+static void add_band(Banding *banding, Span class, Span band, double weight) {
+  GArray *bands = banding->bands;
+  if (!format_is_float(banding->domain->format) && band.first > class.first &&
+      banding->last_weight + weight <= banding->limit) {
+    g_array_index(bands, Span, bands->len - 1).last = band.last;
+    banding->last_weight += weight;
+    return;
+  }
+  g_array_append_val(bands, band);
+  banding->last_weight = weight;
+}
+
 /* Halves an aligned block of codes until it is light enough. Binades from `from` on may meet it. */
-static void split_bands(const Domain *domain, Span block, guint from, double limit, GArray *bands) {
+static void split_bands(Banding *banding, Span block, guint from) {
+  const Domain *domain = banding->domain;
   const GArray *binades = domain->binades;
   while (from < binades->len && span_at(binades, from).last < block.first)
     from++;
@@ -182,22 +203,22 @@ static void split_bands(const Domain *domain, Span block, guint from, double lim
     weight += domain_weight(domain, i) * (double)span_size(span_clip(binade, block)) /
               (double)span_size(binade);
   }
-  if (weight > limit && block.first < block.last) {
+  if (weight > banding->limit && block.first < block.last) {
     uint64_t middle = block.first + (block.last - block.first) / 2;
-    split_bands(domain, (Span){block.first, middle}, from, limit, bands);
-    split_bands(domain, (Span){middle + 1, block.last}, from, limit, bands);
+    split_bands(banding, (Span){block.first, middle}, from);
+    split_bands(banding, (Span){middle + 1, block.last}, from);
     return;
   }
   for (guint i = 0; i < domain->classes->len; i++) {
     Span band = span_clip(span_at(domain->classes, i), block);
     if (band.first <= band.last)
-      g_array_append_val(bands, band);
+      add_band(banding, span_at(domain->classes, i), band, weight);
   }
 }
 
 GArray *domain_bands(const Domain *domain, int wanted) {
-  GArray *bands = spans_new();
   /* Halving leaves blocks between half the limit and the limit, and some far lighter ones. */
-  split_bands(domain, (Span){0, format_mask(domain->format)}, 0, 1.75 / wanted, bands);
-  return bands;
+  Banding banding = {domain, 1.75 / wanted, spans_new(), 0};
+  split_bands(&banding, (Span){0, format_mask(domain->format)}, 0);
+  return banding.bands;
 }

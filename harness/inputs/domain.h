@@ -32,6 +32,11 @@ static inline uint64_t saturating_multiply(uint64_t a, uint64_t b) {
   return multiply_high(a, b) ? UINT64_MAX : a * b;
 }
 
+/* count * part / whole, rounded to nearest. */
+static inline uint64_t proportion(uint64_t count, uint64_t part, uint64_t whole) {
+  return (uint64_t)(__extension__((unsigned __int128)count * part + whole / 2) / whole);
+}
+
 /* A GArray of uint64_t. */
 GArray *codes_new(void);
 
@@ -75,8 +80,8 @@ static inline bool domain_holds(const Domain *domain, uint64_t code) {
 /* The aligned 2^level codes around one that is in the domain, clipped to its binade there. */
 Span domain_window(const Domain *domain, uint64_t code, int level);
 
-/* About `wanted` spans of like weight that cover the domain, each a power of two long unless a
- * class ends in it. */
+/* About `wanted` spans of like weight that cover the domain. A float's are each a power of two long
+ * unless a class ends in them. */
 GArray *domain_bands(const Domain *domain, int wanted);
 
 /* The whole binade of a code. A negative integer's bit length is that of its complement, so that

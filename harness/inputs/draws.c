@@ -101,6 +101,19 @@ bool draw_special(Drawer *drawer, size_t number, Region *region) {
   return true;
 }
 
+bool draw_close(Drawer *drawer, size_t number, Region *region) {
+  int argument = (int)(number % drawer->layout->arity);
+  const Domain *domain = &drawer->layout->domains[argument];
+  draw_special(drawer, number, region);
+  uint64_t code = region->sides[argument].first + (one_in(drawer, 2) ? 1 : UINT64_MAX);
+  if (!domain_holds(domain, code) || !code_is_ordinary(domain->format, code))
+    return false;
+  int level =
+      random_between(drawer->random, 0, floor_log2(span_size(domain_window(domain, code, 63))));
+  region->sides[argument] = side_of(domain_window(domain, code, level));
+  return true;
+}
+
 /* Keeps the multiples of 2^coarse among a binade's codes, if it has any; with `ones`, the codes
  * just below such multiples. */
 static Side coarsen(Span span, int coarse, bool ones) {
@@ -204,7 +217,7 @@ bool draw_related(Drawer *drawer, size_t number, Region *region) {
 bool draw_cell(Drawer *drawer, size_t number, Region *region) {
   const Layout *layout = drawer->layout;
   Span row = span_at(layout->bands[0], number / layout->bands[1]->len);
-  Span binade = binade_around(layout->domains[0].format, random_code(drawer->random, row));
+  Span binade = binade_around(layout->domains[0].format, random_within(drawer->random, row));
   *region = draw_region(drawer, TASTE_ORDINARY);
   region->sides[0] = side_of(span_clip(binade, row));
   region->sides[1] = side_of(span_at(layout->bands[1], number % layout->bands[1]->len));

@@ -31,6 +31,7 @@ typedef bool Draw(Drawer *drawer, size_t number, Region *region);
 Draw draw_ordinary; /* magnitudes near 1 */
 Draw draw_weighted; /* any magnitudes */
 Draw draw_special;  /* one argument special, another swept */
+Draw draw_close;    /* one argument close to a special value, another swept */
 Draw draw_short;    /* few significant bits: exact results and ties */
 Draw draw_whole;    /* whole numbers and halves */
 Draw draw_related;  /* equal, near-equal and opposite operands, and multiples by a power of two */

@@ -41,7 +41,7 @@ static bool draw_line(Drawer *drawer, Taste taste, Line *line) {
   line->choice = random_next(drawer->random);
   line->argument = (int)random_below(drawer->random, layout->arity);
   for (int a = 0; a < layout->arity; a++) {
-    uint64_t code = random_code(drawer->random, box_side(&line->box, a));
+    uint64_t code = random_within(drawer->random, box_side(&line->box, a));
     box_set_side(&line->box, a, (Span){code, code});
     if (!format_is_float(layout->domains[line->argument].format))
       line->argument = a;
@@ -138,6 +138,18 @@ static void move_to_extremes(Drawer *drawer, Line *line) {
   }
 }
 
+/* With one argument close to 1, another must be huge to matter, as in pow. */
+static void move_close_to_one(Drawer *drawer, Line *line) {
+  int a = (line->argument + 1) % drawer->layout->arity;
+  const Domain *domain = &drawer->layout->domains[a];
+  uint64_t one = format_from_double(domain->format, 1, ROUND_NEAREST);
+  int level = random_between(drawer->random, 0, MAX(domain->format->precision - 2, 0));
+  uint64_t radius = (uint64_t)1 << level;
+  uint64_t code = random_within(drawer->random, (Span){one - radius, one + radius});
+  if (domain_holds(domain, code))
+    box_set_side(&line->box, a, (Span){code, code});
+}
+
 void probe_edges(Drawer *drawer, size_t attempts, GArray *regions) {
   const Layout *layout = drawer->layout;
   if (!format_is_float(&layout->problem->measure.output))
@@ -149,6 +161,8 @@ void probe_edges(Drawer *drawer, size_t attempts, GArray *regions) {
       continue;
     if (i % 4 == 0)
       move_to_extremes(drawer, line);
+    else if (i % 4 == 1)
+      move_close_to_one(drawer, line);
     line->found = !problem_is_slow(layout->problem, line->box.first);
     box_set_side(&line->box, line->argument,
                  class_around(layout, line->argument, line->box.first[line->argument]));
@@ -161,9 +175,11 @@ void probe_edges(Drawer *drawer, size_t attempts, GArray *regions) {
       continue;
     int precision = layout->domains[lines[i].argument].format->precision;
     add_shell(layout, &lines[i], 0, DENSE_RADIUS, regions);
-    /* Out to half the precision, where a threshold worked out in a narrower type would lie. */
-    add_shell(layout, &lines[i], DENSE_RADIUS, (uint64_t)DENSE_RADIUS << (precision / 2 - 1),
-              regions);
+    /* Out to half the precision, where a threshold worked out in a narrower type would lie, and
+     * then through a binade, where errors that grow with the result's exponent are largest. */
+    uint64_t middle = (uint64_t)DENSE_RADIUS << (precision / 2 - 1);
+    add_shell(layout, &lines[i], DENSE_RADIUS, middle, regions);
+    add_shell(layout, &lines[i], middle, (uint64_t)1 << (precision - 1), regions);
   }
 }
 

@@ -109,18 +109,16 @@ static int bits_after(const Region *region, int lead) {
   return bits;
 }
 
-/* Every input, in blocks whose later sides are powers of two, as wrapping needs. */
-static void add_all(Builder *builder, Region region, int lead) {
-  for (int a = lead + 1; a < MAX_ARGUMENTS; a++) {
-    uint64_t size = region.sides[a].size;
-    if (size & (size - 1)) {
-      Region rest = split_off(&region, a, (uint64_t)1 << floor_log2(size));
-      add_all(builder, region, lead);
-      add_all(builder, rest, lead);
-      return;
-    }
-  }
-  add_rows(builder, &region, lead, bits_after(&region, lead));
+/* Rows need sides that are powers of two. Cuts one off the first side that is not. */
+static void add_in_two(Builder *builder, Region region, int lead, uint64_t count) {
+  int a = lead + 1;
+  while (!(region.sides[a].size & (region.sides[a].size - 1)))
+    a++;
+  uint64_t size = region.sides[a].size;
+  Region rest = split_off(&region, a, (uint64_t)1 << floor_log2(size));
+  uint64_t part = proportion(count, region.sides[a].size, size);
+  region_sample(builder, &region, part);
+  region_sample(builder, &rest, count - part);
 }
 
 void region_sample(Builder *builder, const Region *region, uint64_t count) {
@@ -134,14 +132,14 @@ void region_sample(Builder *builder, const Region *region, uint64_t count) {
     add_led(builder, *region, lead, count);
     return;
   }
-  if (count == region_size(region)) {
-    add_all(builder, *region, lead);
+  int most_bits = bits_after(region, lead);
+  if (most_bits < 64 && count > saturating_multiply(rows, (uint64_t)1 << most_bits)) {
+    add_in_two(builder, *region, lead, count);
     return;
   }
   /* Rows come in powers of two, so the first ones are twice as long to make up the count. */
-  int most_bits = bits_after(region, lead);
-  int bits = MIN(floor_log2(count / rows), most_bits);
-  uint64_t longer = bits < most_bits ? (count >> bits) - rows : 0;
+  int bits = floor_log2(count / rows);
+  uint64_t longer = (count >> bits) - rows;
   Region head = *region;
   Region rest = split_off(&head, lead, longer);
   if (longer > 0)

@@ -30,8 +30,7 @@ Box region_box(const Region *region);
 /* The most inputs that region_sample can give; saturating. */
 uint64_t region_size(const Region *region);
 
-/* Adds `count` stratified inputs, or somewhat fewer where that is most of a region whose sides are
- * not powers of two. A count of region_size gives every input. */
+/* Adds `count` stratified inputs, or up to one row fewer. A count of region_size gives them all. */
 void region_sample(Builder *builder, const Region *region, uint64_t count);
 
 #endif

@@ -29,8 +29,9 @@ static const struct {
   double share;
   size_t regions;
 } FAMILIES[] = {
-    {draw_ordinary, 0.24, 2048}, {draw_weighted, 0.08, 2048}, {draw_special, 0.10, 6144},
-    {draw_short, 0.08, 4096},    {draw_whole, 0.04, 1024},    {draw_related, 0.07, 3072},
+    {draw_close, 0.05, 4096},   {draw_ordinary, 0.21, 2048}, {draw_weighted, 0.06, 2048},
+    {draw_special, 0.10, 6144}, {draw_short, 0.08, 4096},    {draw_whole, 0.04, 1024},
+    {draw_related, 0.07, 3072},
 };
 
 typedef struct Sample {

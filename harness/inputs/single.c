@@ -141,7 +141,7 @@ static void add_piece(const Sampler *sampler, Span piece, const Claim *claim, gu
     uint64_t code = codes_at(sampler->marks, *mark);
     uint64_t gap = code - first;
     if (gap > 0) {
-      uint64_t count = (uint64_t)(__extension__((unsigned __int128)left * gap + room / 2) / room);
+      uint64_t count = proportion(left, gap, room);
       add_stretch(sampler->builder, first, gap, count);
       left -= count;
       room -= gap;

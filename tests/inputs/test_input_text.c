@@ -2,7 +2,7 @@
 #include "harness/inputs/input_text.h"
 #include "harness/results/result.h"
 #include "reference/formats.h"
-#include "tests/support/rows.h"
+#include "tests/support/plans.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
@@ -34,11 +34,16 @@ static void rounds_a_range_inward(void **state) {
 static void names_what_is_wrong_with_a_range(void **state) {
   (void)state;
   static const char *const cases[][3] = {
-      {"f32", "2:1", "reversed"},          {"f32", "0.1:0.1", "no f32 value"},
-      {"f32", "1e40:1e41", "no f32 value"}, {"u8", "300:400", "no u8 value"},
-      {"u8", "-9:-1", "no u8 value"},      {"i8", "1.2:1.8", "no i8 value"},
-      {"f32", "1", "LO:HI"},               {"f32", "1:2:3", "LO:HI"},
-      {"f32", "nan:1", "'nan'"},           {"f32", "0:1,5", "'1,5'"},
+      {"f32", "2:1", "reversed"},
+      {"f32", "0.1:0.1", "no f32 value"},
+      {"f32", "1e40:1e41", "no f32 value"},
+      {"u8", "300:400", "no u8 value"},
+      {"u8", "-9:-1", "no u8 value"},
+      {"i8", "1.2:1.8", "no i8 value"},
+      {"f32", "1", "LO:HI"},
+      {"f32", "1:2:3", "LO:HI"},
+      {"f32", "nan:1", "'nan'"},
+      {"f32", "0:1,5", "'1,5'"},
       {"f32", ":1", "not a number"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -50,7 +55,7 @@ static void names_what_is_wrong_with_a_range(void **state) {
 }
 
 static GArray *parse(const char *function, const char *dtype, const char *text, GError **error) {
-  g_autoptr(Problem) problem = problem_in(dtype, (ProblemSpec){.function = function});
+  g_autoptr(Problem) problem = valid_problem_in(dtype, (ProblemSpec){.function = function});
   return inputs_parse("list", text, strlen(text), problem, error);
 }
 
@@ -114,7 +119,7 @@ static void names_the_line_that_is_wrong(void **state) {
 
 static void reads_files_up_to_the_limit(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = problem_in("f32", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "exp"});
   g_autofree char *path = NULL;
   g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
   assert_true(g_file_set_contents(path, "2\n", -1, NULL));
@@ -129,18 +134,13 @@ static void reads_files_up_to_the_limit(void **state) {
   assert_error_mentions(&error, path);
 }
 
-static uint64_t wrong_at_three(const Problem *problem, const uint64_t *input, const void *context) {
-  return input[0] == 0x4200 ? 0 : compute_through_double(problem, input, context);
-}
-
 static void takes_the_worst_inputs_of_earlier_results(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = problem_in("f16", (ProblemSpec){.function = "sqrt"});
-  double (*const function)(double) = sqrt;
-  ComputedSubject subject = computed_subject(problem, wrong_at_three, &function);
+  g_autoptr(Problem) problem = valid_problem_in("f16", (ProblemSpec){.function = "sqrt"});
   Result *row = result_new();
-  figures_clear(&row->figures);
-  row->figures = figures_of(&(SweepRequest){.problem = problem, .subject = &subject.subject});
+  row->figures.worst_count = 1;
+  row->figures.worst[0] = (Point){.input = {0x4200}, .outcome = OUTCOME_MEASURED};
+  row->figures.breach = (Breach){true, -1, {.input = {0x8000}, .outcome = OUTCOME_ZERO_SIGN}};
   row->measure = problem->measure;
   row->swept = true;
   g_free(row->function);
@@ -157,8 +157,9 @@ static void takes_the_worst_inputs_of_earlier_results(void **state) {
     g_autoptr(GArray) inputs = inputs_read(paths[i], problem, &error);
     assert_no_error(error);
     assert_int_equal(*inputs_at(inputs, 0), 0x4200);
+    assert_int_equal(*inputs_at(inputs, inputs->len - 1), 0x8000);
   }
-  g_autoptr(Problem) other = problem_in("bf16", (ProblemSpec){.function = "sqrt"});
+  g_autoptr(Problem) other = valid_problem_in("bf16", (ProblemSpec){.function = "sqrt"});
   assert_null(inputs_read(folder, other, &error));
   assert_error_mentions(&error, "no results for sqrt in bf16");
   g_remove(path);

@@ -112,7 +112,8 @@ static void samples_show_each_fault(void **state) {
       {"rint", "f64", {tie_rounds_away, just_below_a_half, narrowing_tie}},
       {"cbrt", "f64", {perfect_cube}},
       {"cosh", "f64", {early_overflow}},
-      {"pow", "f64",
+      {"pow",
+       "f64",
        {odd_power_of_negative, power_near_overflow, power_near_underflow, huge_power_near_one}},
       {"add", "f64", {near_opposites}},
       {"mul", "f32", {product_is_a_tie}},
@@ -123,7 +124,7 @@ static void samples_show_each_fault(void **state) {
   int missed = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Problem) problem =
-        problem_in(cases[i].dtype, (ProblemSpec){.function = cases[i].function});
+        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = cases[i].function});
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
     for (size_t f = 0; f < G_N_ELEMENTS(cases[i].faults) && cases[i].faults[f]; f++) {
       if (!is_shown(plan, &problem->measure, cases[i].faults[f])) {
@@ -138,20 +139,25 @@ static void samples_show_each_fault(void **state) {
 static void sweeps_hold_each_failing_input(void **state) {
   (void)state;
   static const struct {
-    const char *function, *dtype, *output;
+    const char *function, *dtype;
     double input;
   } cases[] = {
-      {"gelu_tanh", "bf16", "bf16", 10.5}, {"tanh", "f32", "f32", 100},
-      {"expm1", "f32", "f32", 1e-8},       {"gelu_tanh", "f32", "f32", -6.5},
-      {"sigmoid", "f32", "f32", -18},      {"sin", "f32", "f32", 1e9},
-      {"cast", "f32", "e4m3", 1.0625001},  {"cast", "f32", "bf16", 3.14},
-      {"cast", "f32", "e4m3", 465},        {"rint", "f32", "f32", 2.5},
-      {"relu", "f32", "f32", NAN},         {"log", "f32", "f32", 1e-40},
+      {"gelu_tanh", "bf16", 10.5},
+      {"tanh", "f32", 100},
+      {"expm1", "f32", 1e-8},
+      {"gelu_tanh", "f32", -6.5},
+      {"sigmoid", "f32", -18},
+      {"sin", "f32", 1e9},
+      {"cast", "f32>e4m3", 1.0625001},
+      {"cast", "f32>bf16", 3.14},
+      {"cast", "f32>e4m3", 465},
+      {"rint", "f32", 2.5},
+      {"relu", "f32", NAN},
+      {"log", "f32", 1e-40},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    ProblemSpec spec = {.function = cases[i].function,
-                        .output_format = format_find(cases[i].output, NULL)};
-    g_autoptr(Problem) problem = problem_in(cases[i].dtype, spec);
+    ProblemSpec spec = {.function = cases[i].function};
+    g_autoptr(Problem) problem = valid_problem_in(cases[i].dtype, spec);
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
     uint64_t code = format_from_double(&problem->measure.inputs[0], cases[i].input, ROUND_NEAREST);
     assert_true(plan_contains(plan, 1, (uint64_t[MAX_ARGUMENTS]){code}));

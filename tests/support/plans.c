@@ -78,7 +78,8 @@ static void assert_input_sound(const Plan *plan, const Problem *problem, const S
   assert_true(index == 0 || input_compare(before, input) < 0);
   assert_true(box_holds(&run->box, input));
   assert_true(box_holds(&g_array_index(plan->binades, Box, run->binade), input));
-  assert_true(run->cell == NO_CELL || box_holds(&g_array_index(plan->cells, Box, run->cell), input));
+  assert_true(run->cell == NO_CELL ||
+              box_holds(&g_array_index(plan->cells, Box, run->cell), input));
   assert_false(sampling->skip_traps && problem_traps(problem, input));
   for (int a = 0; a < measure->arity; a++) {
     assert_true(input[a] <= format_mask(&measure->inputs[a]));

@@ -3,7 +3,8 @@
 #define ULPSCOPE_TEST_PLANS_H
 
 #include "harness/inputs/plan.h"
-#include "tests/support/rows.h"
+#include "tests/support/mathematics.h"
+#include "tests/support/testing.h"
 
 /* Fails the test if there is no plan. The caller frees it. */
 Plan *plan_for(const Problem *problem, Sampling sampling);
