@@ -17,9 +17,7 @@ typedef struct CallbackSubject {
   GError *_Atomic failure; /* the first */
 } CallbackSubject;
 
-/* Sets *result to the callback's own buffer, or to NULL if it wrote the output. */
-static bool call(const CallbackSubject *self, const Buffers *buffers, const void **result,
-                 GError **error) {
+static ulpscope_batch batch_of(const CallbackSubject *self, const Buffers *buffers) {
   const Problem *problem = self->problem;
   ulpscope_batch batch = {
       .context = self->callback.context,
@@ -33,23 +31,36 @@ static bool call(const CallbackSubject *self, const Buffers *buffers, const void
       .output_dtype = problem->measure.output.name,
       .output = buffers->output,
   };
-  /* The judge makes the inputs again for itself, so nothing reads these after the call. */
+  /* The judge makes the inputs again for itself, so it does not mind if these are overwritten. */
   for (int a = 0; a < batch.arity; a++) {
     batch.inputs[a] = (void *)buffers->inputs[a];
     batch.input_dtypes[a] = problem->measure.inputs[a].name;
   }
+  return batch;
+}
+
+/* Afterwards the batch has a result only if the callback left its output alone. */
+static bool call(const CallbackSubject *self, ulpscope_batch *batch, GError **error) {
   Habits own = habits_swap(&self->habits);
-  bool done = self->callback.call(&batch);
+  bool done = self->callback.call(batch);
   Habits left = habits_swap(&own);
   if (!done)
-    return fail_with(error, "%s", batch.error ? batch.error : "the callback failed");
-  if (self->callback.flags & ULPSCOPE_OWN_RESULT) {
-    if (!batch.result)
-      return fail_with(error, "the callback did not set its result");
-    *result = batch.result;
-  }
+    return fail_with(error, "%s", batch->error ? batch->error : "the callback failed");
+  if (!(self->callback.flags & ULPSCOPE_OWN_RESULT))
+    batch->result = NULL;
+  else if (!batch->result)
+    return fail_with(error, "the callback did not set its result");
   mode_enter(&left.mode);
   return mode_leave(&self->habits.mode, &own.mode, error);
+}
+
+/* Lets the judge read a result where it lies, if it can. */
+static bool lend(const Buffers *buffers, const void *result) {
+  enum { JUDGES_ALIGNMENT = 16 };
+  if (!buffers->result || (uintptr_t)result % JUDGES_ALIGNMENT != 0)
+    return false;
+  *buffers->result = (void *)result;
+  return true;
 }
 
 static size_t output_bytes(const CallbackSubject *self, const Buffers *buffers) {
@@ -59,31 +70,26 @@ static size_t output_bytes(const CallbackSubject *self, const Buffers *buffers) 
 /* One batch is judged while the next is filled, so a callback that returns the same buffer each
  * time would spoil it if it were not copied. */
 static bool call_on_host(const CallbackSubject *self, const Buffers *buffers, GError **error) {
-  const void *result = NULL;
-  if (!call(self, buffers, &result, error))
+  ulpscope_batch batch = batch_of(self, buffers);
+  if (!call(self, &batch, error))
     return false;
-  if (result)
-    memmove(buffers->output, result, output_bytes(self, buffers));
+  if (batch.result && !(batch.result_lasts && lend(buffers, batch.result)))
+    memmove(buffers->output, batch.result, output_bytes(self, buffers));
   return true;
 }
 
 #ifdef ULPSCOPE_HAS_CUDA
 static bool call_on_device(const CallbackSubject *self, const Buffers *buffers, GError **error) {
-  enum { JUDGES_ALIGNMENT = 16 };
-  const void *result = NULL;
+  ulpscope_batch batch = batch_of(self, buffers);
   if ((self->callback.flags & ULPSCOPE_SYNCHRONOUS) &&
       !device_check(cudaDeviceSynchronize(), "waiting for the GPU", error))
     return false;
   /* The callback may leave another device current. */
-  if (!call(self, buffers, &result, error) ||
+  if (!call(self, &batch, error) ||
       !device_check(cudaSetDevice(self->subject.device), "returning to the GPU", error))
     return false;
-  if (result && buffers->result && (uintptr_t)result % JUDGES_ALIGNMENT == 0) {
-    *buffers->result = (void *)result;
-    return true;
-  }
-  return !result ||
-         device_check(cudaMemcpyAsync(buffers->output, result, output_bytes(self, buffers),
+  return !batch.result || lend(buffers, batch.result) ||
+         device_check(cudaMemcpyAsync(buffers->output, batch.result, output_bytes(self, buffers),
                                       cudaMemcpyDefault, buffers->stream),
                       "copying the callback's result", error);
 }

@@ -111,13 +111,15 @@ def test_changing_the_input_does_no_harm(assert_same_rows: Compare) -> None:
     assert_same_rows(in_place, ulpscope.measure(np.sqrt, range=NEAR_ONE))
 
 
-def test_a_result_may_be_reused_or_strided() -> None:
-    buffer = np.empty(2**21, np.float32)
-    for step in (1, 2):
-        into = buffer[::step]
-        subject = functools.partial(lambda out, x: np.sqrt(x, out=out[: len(x)]), into)
-        result = ulpscope.measure(subject, "sqrt", range=NEAR_ONE)
-        assert (result.points, result.misrounded) == (2**20 + 1, 0)
+@pytest.mark.parametrize("part", [None, slice(None), slice(None, None, -1)])
+def test_a_result_may_be_reused_or_strided(part: slice | None) -> None:
+    buffer_of = functools.cache(lambda count: np.empty(count, np.float32))
+
+    def subject(x: Any) -> Any:
+        return np.sqrt(x, out=buffer_of(len(x))[part] if part else buffer_of(len(x)))
+
+    result = ulpscope.measure(subject, "sqrt", range=NEAR_ONE)
+    assert (result.points, result.misrounded) == (2**20 + 1, 0)
 
 
 def test_inputs_are_lent_and_stay_readable() -> None:

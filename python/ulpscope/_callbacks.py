@@ -1,8 +1,11 @@
 """Python functions as the library's callbacks."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from typing import Any
+
+import numpy
 
 from ._dtypes import DTYPES
 from ._frameworks import Framework
@@ -54,7 +57,7 @@ class ArraySubject:
     def __init__(self, function: Callable[..., Any], framework: Framework) -> None:
         self._function = function
         self._framework = framework
-        # A device may still be reading the last few results.
+        # The judge may still be reading the last few results.
         self._kept: deque[object] = deque(maxlen=4)
 
     def __call__(self, batch: Batch) -> None:
@@ -63,7 +66,15 @@ class ArraySubject:
             self._framework.view(batch.inputs[a], count, DTYPES[batch.input_dtypes[a].decode()])
             for a in range(batch.arity)
         ]
-        result = self._framework.export(_pick(self._function(*arrays), batch))
+        array = _pick(self._function(*arrays), batch)
+        # The callable cannot write again into memory that only this array, held only here, reaches.
+        held_once = object()
+        batch.result_lasts = (
+            type(array) is numpy.ndarray
+            and array.flags.owndata
+            and sys.getrefcount(array) == sys.getrefcount(held_once)
+        )
+        result = self._framework.export(array)
         if result.shape != (count,):
             raise ValueError(
                 f"the callable returned the shape {result.shape} for inputs of shape {(count,)}"
@@ -79,8 +90,6 @@ class ArraySubject:
                 f"the callable returned an array on {result.device} for inputs on "
                 f"{self._framework.device}"
             )
-        if batch.device < 0:
-            self._kept.clear()
         self._kept.append(result.owner)
         batch.result = result.address
 

@@ -32,6 +32,7 @@ class Batch(ctypes.Structure):
         *_fields(c_int, "output_index output_count"),
         ("output_dtype", c_char_p),
         *_fields(c_void_p, "output result"),
+        ("result_lasts", c_bool),
         ("error", c_char_p),
     )
 

@@ -23,7 +23,7 @@ def _input_text(value: Any) -> str:
         return str(int(value))
     number = float(value)
     is_short = len(Decimal(repr(number)).as_tuple().digits) <= _TYPED_DIGITS
-    return repr(number) if is_short else number.hex()
+    return repr(number).removesuffix(".0") if is_short else number.hex()
 
 
 def _several(value: Any) -> list[Any]:
