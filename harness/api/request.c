@@ -40,6 +40,13 @@ void ulpscope_request_watch(ulpscope_request *request, ulpscope_watcher watcher,
   request->watcher_context = context;
 }
 
+/* Layouts are checked where a subject writes into memory that it is given. */
+static bool suits_callback(const Callback *callback, OptionId id) {
+  if (id == OPTION_LAYOUT)
+    return !(callback->flags & ULPSCOPE_OWN_RESULT);
+  return options[id].role != ROLE_SUBJECT || id == OPTION_TARGET || id == OPTION_NAME;
+}
+
 bool request_check_options(const ulpscope_request *request, GError **error) {
   const Description *description = request->description;
   if (description->settings[OPTION_TIMEOUT])
@@ -47,9 +54,7 @@ bool request_check_options(const ulpscope_request *request, GError **error) {
   if (description_flag(description, OPTION_RESUME) && !description->settings[OPTION_OUT])
     return fail_with(error, "--resume needs --out");
   for (int id = 0; description->supplied && id < OPTION_COUNT; id++)
-    if (description->settings[id] && options[id].role == ROLE_SUBJECT && id != OPTION_TARGET &&
-        id != OPTION_NAME)
-      return fail_with(error, "--%s has no meaning where a callback is the subject",
-                       options[id].name);
+    if (description->settings[id] && !suits_callback(&request->callback, id))
+      return fail_with(error, "--%s has no meaning for this callback", options[id].name);
   return true;
 }

@@ -137,10 +137,10 @@ def test_assert_accurate_names_the_input() -> None:
 
 def test_assert_accurate_gives_the_finding() -> None:
     def flushing(x: Any) -> Any:
-        return np.sqrt(np.where(abs(x) < 2**-14, x * 0, x))
+        return np.sin(np.where(abs(x) < 2**-14, x * 0, x))
 
     with pytest.raises(AssertionError, match=r"finding: .*flushed to zero"):
-        ulpscope.assert_accurate(flushing, "sqrt", dtype="f16", max_ulp=1)
+        ulpscope.assert_accurate(flushing, "sin", dtype="f16", max_ulp=1)
 
 
 def test_checking_nothing_is_no_pass() -> None:

@@ -75,6 +75,11 @@ def test_mishaps(device: str) -> None:
         ulpscope.measure(lambda x: x.view(-1, 2**31), "sin", dtype=torch.float32, device=device)
 
 
+def test_a_compiled_function_is_given_tensors() -> None:
+    compiled = torch.compile(lambda x: -x, backend="aot_eager")
+    assert ulpscope.assert_accurate(compiled, "neg", dtype="f16", max_steps=0).points == 2**16
+
+
 def test_the_callers_settings_reach_the_subject_alone() -> None:
     threads = torch.get_num_threads()
     options = {"ref": "x * x", "range": (2.0**-64, 1.01 * 2.0**-64)}
