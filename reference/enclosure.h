@@ -18,8 +18,8 @@ typedef enum EnclosureKind {
 } EnclosureKind;
 
 typedef struct Enclosure {
-  EnclosureKind kind;
   mpfr_t low, high;
+  EnclosureKind kind;
   bool low_open, high_open;
   bool any_zero_sign; /* a zero whose sign is unspecified here, as from fmax(+0, -0) */
 } Enclosure;

@@ -8,7 +8,7 @@
 
 #define FLOAT(label, width, digits, lowest, highest, kind_of_specials, largest_code)               \
   {                                                                                                \
-    .name = label, .kind = FORMAT_FLOAT, .specials = (kind_of_specials), .bits = (width),          \
+    .name = #label, .kind = FORMAT_FLOAT, .specials = (kind_of_specials), .bits = (width),         \
     .bytes = (width) == 19 ? 4 : ((width) + 7) / 8, .padding = (width) == 19 ? 13 : 0,             \
     .precision = (digits), .emin = (lowest), .emax = (highest), .has_zero = true,                  \
     .sign = (uint64_t)1 << ((width)-1), .largest = (largest_code)                                  \
@@ -27,18 +27,18 @@
   }
 
 static const Format FORMATS[] = {
-    FLOAT("f64", 64, 53, -1022, 1023, SPECIALS_IEEE, 0x7fefffffffffffff),
-    FLOAT("f32", 32, 24, -126, 127, SPECIALS_IEEE, 0x7f7fffff),
-    FLOAT("tf32", 19, 11, -126, 127, SPECIALS_IEEE, 0x3fbff),
-    FLOAT("f16", 16, 11, -14, 15, SPECIALS_IEEE, 0x7bff),
-    FLOAT("bf16", 16, 8, -126, 127, SPECIALS_IEEE, 0x7f7f),
-    FLOAT("e4m3", 8, 4, -6, 8, SPECIALS_TOP_NAN, 0x7e),
-    FLOAT("e5m2", 8, 3, -14, 15, SPECIALS_IEEE, 0x7b),
-    FLOAT("e4m3fnuz", 8, 4, -7, 7, SPECIALS_SIGN_NAN, 0x7f),
-    FLOAT("e5m2fnuz", 8, 3, -15, 15, SPECIALS_SIGN_NAN, 0x7f),
-    FLOAT("e2m3", 6, 4, 0, 2, SPECIALS_NONE, 0x1f),
-    FLOAT("e3m2", 6, 3, -2, 4, SPECIALS_NONE, 0x1f),
-    FLOAT("e2m1", 4, 2, 0, 2, SPECIALS_NONE, 0x7),
+    FLOAT(f64, 64, 53, -1022, 1023, SPECIALS_IEEE, 0x7fefffffffffffff),
+    FLOAT(f32, 32, 24, -126, 127, SPECIALS_IEEE, 0x7f7fffff),
+    FLOAT(tf32, 19, 11, -126, 127, SPECIALS_IEEE, 0x3fbff),
+    FLOAT(f16, 16, 11, -14, 15, SPECIALS_IEEE, 0x7bff),
+    FLOAT(bf16, 16, 8, -126, 127, SPECIALS_IEEE, 0x7f7f),
+    FLOAT(e4m3, 8, 4, -6, 8, SPECIALS_TOP_NAN, 0x7e),
+    FLOAT(e5m2, 8, 3, -14, 15, SPECIALS_IEEE, 0x7b),
+    FLOAT(e4m3fnuz, 8, 4, -7, 7, SPECIALS_SIGN_NAN, 0x7f),
+    FLOAT(e5m2fnuz, 8, 3, -15, 15, SPECIALS_SIGN_NAN, 0x7f),
+    FLOAT(e2m3, 6, 4, 0, 2, SPECIALS_NONE, 0x1f),
+    FLOAT(e3m2, 6, 3, -2, 4, SPECIALS_NONE, 0x1f),
+    FLOAT(e2m1, 4, 2, 0, 2, SPECIALS_NONE, 0x7),
     {.name = "e8m0",
      .kind = FORMAT_FLOAT,
      .specials = SPECIALS_TOP_NAN,

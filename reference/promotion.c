@@ -106,7 +106,8 @@ static GStrv split_cells(const char *line, char separator) {
   for (; *line; line++) {
     quoted ^= *line == '"';
     if (*line != '"')
-      g_string_append_c(plain, *line == separator && !quoted ? '\n' : g_ascii_tolower(*line));
+      g_string_append_c(plain,
+                        (char)(*line == separator && !quoted ? '\n' : g_ascii_tolower(*line)));
   }
   GStrv cells = g_strsplit(plain->str, "\n", 0);
   for (char **cell = cells; *cell; cell++)
@@ -121,7 +122,7 @@ typedef struct Table {
 } Table;
 
 static bool read_header(Table *table, const char *line, GError **error) {
-  table->separator = strchr(line, ',') ? ',' : strchr(line, ';') ? ';' : '\t';
+  table->separator = (char)(strchr(line, ',') ? ',' : strchr(line, ';') ? ';' : '\t');
   g_auto(GStrv) cells = split_cells(line, table->separator);
   const char *const names[] = {"lhs", "rhs", table->column ? table->column : "result"};
   guint count = g_strv_length(cells);

@@ -62,26 +62,26 @@ Course function_course(const Function *function, Operands x) {
 
 /* The values of one argument at which a function takes its extremes. */
 typedef struct Stops {
-  int count;
   mpfr_srcptr at[4];
   bool open[4];
+  int count;
 } Stops;
 
 static Stops stops_of(const Enclosure *x, mpfr_srcptr minus_zero, mpfr_srcptr plus_zero) {
   if (enclosure_is_point(x))
-    return (Stops){1, {x->low}, {true}}; /* a fixed argument does not close a corner */
-  return (Stops){enclosure_side(x, 0) == 0 ? 4 : 2,
-                 {x->low, x->high, minus_zero, plus_zero},
-                 {x->low_open, x->high_open, false, false}};
+    return (Stops){{x->low}, {true}, 1}; /* a fixed argument does not close a corner */
+  return (Stops){{x->low, x->high, minus_zero, plus_zero},
+                 {x->low_open, x->high_open, false, false},
+                 enclosure_side(x, 0) == 0 ? 4 : 2};
 }
 
 /* The function at one of the corners, which are numbered from 0. Returns whether the corner is left
  * out of the box. */
 static bool enclose_corner(Enclosure *value, const Function *function, const Stops *stops,
                            int corner) {
-  mpfr_srcptr at[MAX_ARGUMENTS] = {0};
+  mpfr_srcptr at[MAX_ARGUMENTS];
   bool open = true;
-  for (int a = function_arity(function) - 1; a >= 0; a--) {
+  for (int a = 0; a < MAX_ARGUMENTS; a++) {
     at[a] = stops[a].at[corner % stops[a].count];
     open &= stops[a].open[corner % stops[a].count];
     corner /= stops[a].count;
@@ -95,7 +95,8 @@ void function_corners(Enclosure *value, const Function *function, Operands x) {
   MPFR_DECL_INIT(plus_zero, 2);
   mpfr_set_zero(minus_zero, -1);
   mpfr_set_zero(plus_zero, 1);
-  Stops stops[MAX_ARGUMENTS] = {0};
+  Stops unused = {{plus_zero}, {true}, 1};
+  Stops stops[MAX_ARGUMENTS] = {unused, unused, unused, unused};
   int corners = 1;
   bool all_finite = true;
   for (int a = function_arity(function) - 1; a >= 0; a--) {
