@@ -42,7 +42,7 @@ static Axis make_axis(Builder *builder, const Side *side, uint64_t strata, bool 
   uint64_t slack = side->size - stride * strata;
   uint64_t start = slack ? random_below(&builder->random, slack + 1) : 0;
   return (Axis){.first = side->first + (start << side->coarse),
-                .stride = strata > 1 ? stride << side->coarse : 0,
+                .stride = stride << side->coarse,
                 .spread = jittered && stride > 1 ? stride << side->coarse : 0,
                 .wrap = strata - 1,
                 .cleared = ((uint64_t)1 << side->coarse) - 1,
