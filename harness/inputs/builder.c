@@ -1,7 +1,5 @@
 #include "harness/inputs/builder.h"
 
-GArray *inputs_new(void) { return g_array_new(FALSE, FALSE, sizeof(uint64_t[MAX_ARGUMENTS])); }
-
 Builder builder_start(const Layout *layout, uint64_t seed) {
   Plan *plan = g_new0(Plan, 1);
   plan->coverage = layout->coverage;

@@ -30,11 +30,4 @@ void builder_add_inputs(Builder *builder, const GArray *inputs);
  * given its binades beforehand. */
 Plan *builder_finish(Builder *builder);
 
-/* An empty GArray of uint64_t[MAX_ARGUMENTS], which the caller owns. */
-GArray *inputs_new(void);
-
-static inline uint64_t *inputs_at(const GArray *inputs, size_t index) {
-  return &g_array_index(inputs, uint64_t, index * MAX_ARGUMENTS);
-}
-
 #endif

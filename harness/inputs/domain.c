@@ -18,6 +18,8 @@ void codes_sort(GArray *codes) {
   g_array_set_size(codes, kept);
 }
 
+GArray *inputs_new(void) { return g_array_new(FALSE, FALSE, sizeof(uint64_t[MAX_ARGUMENTS])); }
+
 GArray *spans_new(void) { return g_array_new(FALSE, FALSE, sizeof(Span)); }
 
 int spans_find(const GArray *spans, uint64_t code) {

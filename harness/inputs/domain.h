@@ -47,6 +47,13 @@ static inline uint64_t codes_at(const GArray *codes, size_t index) {
 /* Sorts codes and drops repeats. */
 void codes_sort(GArray *codes);
 
+/* An empty GArray of uint64_t[MAX_ARGUMENTS], which the caller owns. */
+GArray *inputs_new(void);
+
+static inline uint64_t *inputs_at(const GArray *inputs, size_t index) {
+  return &g_array_index(inputs, uint64_t, index * MAX_ARGUMENTS);
+}
+
 GArray *spans_new(void);
 
 /* Which of the rising, disjoint spans holds a code; or -1. */

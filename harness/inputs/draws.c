@@ -217,7 +217,7 @@ bool draw_related(Drawer *drawer, size_t number, Region *region) {
 bool draw_cell(Drawer *drawer, size_t number, Region *region) {
   const Layout *layout = drawer->layout;
   Span row = span_at(layout->bands[0], number / layout->bands[1]->len);
-  Span binade = binade_around(layout->domains[0].format, random_within(drawer->random, row));
+  Span binade = binade_around(layout->domains[0].format, random_code(drawer->random, row));
   *region = draw_region(drawer, TASTE_ORDINARY);
   region->sides[0] = side_of(span_clip(binade, row));
   region->sides[1] = side_of(span_at(layout->bands[1], number % layout->bands[1]->len));

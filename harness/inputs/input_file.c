@@ -1,5 +1,5 @@
 /* Inputs from a file: a list, or the results of an earlier run. */
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "harness/inputs/input_text.h"
 #include "harness/results/result.h"
 

@@ -1,6 +1,6 @@
 #include "harness/inputs/input_text.h"
 
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "reference/formats.h"
 
 /* Every binary64 value fits, and no decimal that a person writes is taken for one that it is not.

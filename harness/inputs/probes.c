@@ -41,7 +41,7 @@ static bool draw_line(Drawer *drawer, Taste taste, Line *line) {
   line->choice = random_next(drawer->random);
   line->argument = (int)random_below(drawer->random, layout->arity);
   for (int a = 0; a < layout->arity; a++) {
-    uint64_t code = random_within(drawer->random, box_side(&line->box, a));
+    uint64_t code = random_code(drawer->random, box_side(&line->box, a));
     box_set_side(&line->box, a, (Span){code, code});
     if (!format_is_float(layout->domains[line->argument].format))
       line->argument = a;
@@ -145,7 +145,7 @@ static void move_close_to_one(Drawer *drawer, Line *line) {
   uint64_t one = format_from_double(domain->format, 1, ROUND_NEAREST);
   int level = random_between(drawer->random, 0, MAX(domain->format->precision - 2, 0));
   uint64_t radius = (uint64_t)1 << level;
-  uint64_t code = random_within(drawer->random, (Span){one - radius, one + radius});
+  uint64_t code = random_code(drawer->random, (Span){one - radius, one + radius});
   if (domain_holds(domain, code))
     box_set_side(&line->box, a, (Span){code, code});
 }

@@ -30,7 +30,7 @@ static inline int random_between(Random *random, int low, int high) {
   return low + (int)random_below(random, (uint64_t)high - (uint64_t)low + 1);
 }
 
-static inline uint64_t random_within(Random *random, Span span) {
+static inline uint64_t random_code(Random *random, Span span) {
   return span.first + random_below(random, span_size(span));
 }
 

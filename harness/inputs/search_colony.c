@@ -46,7 +46,7 @@ static Colony *found(const Layout *layout, const Candidate *parent, Random *rand
   const Domain *domain = &layout->domains[argument];
   Box box = box_at(parent->input);
   int level = random_between(random, NEAREST_LEVEL, FARTHEST_LEVEL);
-  uint64_t code = random_within(random, domain_window(domain, parent->input[argument], level));
+  uint64_t code = random_code(random, domain_window(domain, parent->input[argument], level));
   Span home = domain_window(domain, code, REACH_LEVEL);
   box_set_side(&box, argument, home);
   if (parent->slow || !format_is_float(domain->format) || span_size(home) >> SPREAD_LEVEL == 0 ||

@@ -91,7 +91,7 @@ static void step_aside(const Windows *windows, Random *random, Window *window) {
 static void wander(const Layout *layout, Random *random, Window *window) {
   Box box = window_box(layout, window);
   for (int a = 0; a < layout->arity; a++)
-    window->input[a] = random_within(random, box_side(&box, a));
+    window->input[a] = random_code(random, box_side(&box, a));
 }
 
 static int total_level(const Window *window) {

@@ -1,4 +1,4 @@
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "harness/inputs/input_text.h"
 #include "harness/results/result.h"
 #include "reference/formats.h"
@@ -55,7 +55,7 @@ static void names_what_is_wrong_with_a_range(void **state) {
 }
 
 static GArray *parse(const char *function, const char *dtype, const char *text, GError **error) {
-  g_autoptr(Problem) problem = valid_problem_in(dtype, (ProblemSpec){.function = function});
+  g_autoptr(Problem) problem = problem_named(function, dtype);
   return inputs_parse("list", text, strlen(text), problem, error);
 }
 
@@ -119,7 +119,7 @@ static void names_the_line_that_is_wrong(void **state) {
 
 static void reads_files_up_to_the_limit(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = problem_named("exp", "f32");
   g_autofree char *path = NULL;
   g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
   assert_true(g_file_set_contents(path, "2\n", -1, NULL));
@@ -136,7 +136,7 @@ static void reads_files_up_to_the_limit(void **state) {
 
 static void takes_the_worst_inputs_of_earlier_results(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f16", (ProblemSpec){.function = "sqrt"});
+  g_autoptr(Problem) problem = problem_named("sqrt", "f16");
   Result *row = result_new();
   row->figures.worst_count = 1;
   row->figures.worst[0] = (Point){.input = {0x4200}, .outcome = OUTCOME_MEASURED};
@@ -159,7 +159,7 @@ static void takes_the_worst_inputs_of_earlier_results(void **state) {
     assert_int_equal(*inputs_at(inputs, 0), 0x4200);
     assert_int_equal(*inputs_at(inputs, inputs->len - 1), 0x8000);
   }
-  g_autoptr(Problem) other = valid_problem_in("bf16", (ProblemSpec){.function = "sqrt"});
+  g_autoptr(Problem) other = problem_named("sqrt", "bf16");
   assert_null(inputs_read(folder, other, &error));
   assert_error_mentions(&error, "no results for sqrt in bf16");
   g_remove(path);

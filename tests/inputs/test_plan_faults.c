@@ -123,8 +123,7 @@ static void samples_show_each_fault(void **state) {
   };
   int missed = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Problem) problem =
-        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = cases[i].function});
+    g_autoptr(Problem) problem = problem_named(cases[i].function, cases[i].dtype);
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
     for (size_t f = 0; f < G_N_ELEMENTS(cases[i].faults) && cases[i].faults[f]; f++) {
       if (!is_shown(plan, &problem->measure, cases[i].faults[f])) {
@@ -156,8 +155,7 @@ static void sweeps_hold_each_failing_input(void **state) {
       {"log", "f32", 1e-40},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    ProblemSpec spec = {.function = cases[i].function};
-    g_autoptr(Problem) problem = valid_problem_in(cases[i].dtype, spec);
+    g_autoptr(Problem) problem = problem_named(cases[i].function, cases[i].dtype);
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
     uint64_t code = format_from_double(&problem->measure.inputs[0], cases[i].input, ROUND_NEAREST);
     assert_true(plan_contains(plan, 1, (uint64_t[MAX_ARGUMENTS]){code}));

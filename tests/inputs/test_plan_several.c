@@ -26,8 +26,7 @@ static void tries_each_combination_once(void **state) {
       {"rem", "u8", {0}, 65536 - 256},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Problem) problem =
-        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = cases[i].function});
+    g_autoptr(Problem) problem = problem_named(cases[i].function, cases[i].dtype);
     Sampling sampling = sampling_of(problem, &cases[i]);
     sampling.budget = 0;
     g_autoptr(Plan) plan = plan_for(problem, sampling);
@@ -43,7 +42,7 @@ static void sweeps_two_16_bit_arguments_whole(void **state) {
   (void)state;
   const char *const dtypes[] = {"f16", "bf16", "i16"};
   for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++) {
-    g_autoptr(Problem) problem = valid_problem_in(dtypes[i], (ProblemSpec){.function = "div"});
+    g_autoptr(Problem) problem = problem_named("div", dtypes[i]);
     Sampling sampling = {.skip_traps = true};
     g_autoptr(Plan) plan = plan_for(problem, sampling);
     assert_plan_sound(plan, problem, &sampling);
@@ -55,7 +54,7 @@ static void sweeps_two_16_bit_arguments_whole(void **state) {
 
 static void refuses_a_range_in_which_everything_traps(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("i32", (ProblemSpec){.function = "div"});
+  g_autoptr(Problem) problem = problem_named("div", "i32");
   Sampling sampling = sampling_of(problem, &(Request){.ranges = {"1:9", "0:0"}});
   GError *error = NULL;
   assert_null(plan_new(problem, &sampling, &error));
@@ -80,8 +79,7 @@ static void spends_any_budget_within_the_ranges(void **state) {
       {"select", "f32", {0}, 1000000},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Problem) problem =
-        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = cases[i].function});
+    g_autoptr(Problem) problem = problem_named(cases[i].function, cases[i].dtype);
     Sampling sampling = sampling_of(problem, &cases[i]);
     g_autoptr(Plan) plan = plan_for(problem, sampling);
     assert_plan_sound(plan, problem, &sampling);
@@ -93,7 +91,7 @@ static void spends_any_budget_within_the_ranges(void **state) {
 
 static void samples_a_region_without_repeats(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "fma"});
+  g_autoptr(Problem) problem = problem_named("fma", "f32");
   g_autoptr(Layout) layout = layout_new(problem, &(Sampling){0});
   Random random = random_from(1);
   for (int trial = 0; trial < 200; trial++) {
@@ -119,7 +117,7 @@ static void seldom_repeats_an_input(void **state) {
   (void)state;
   const char *const dtypes[] = {"f32", "i32"};
   for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++) {
-    g_autoptr(Problem) problem = valid_problem_in(dtypes[i], (ProblemSpec){.function = "mul"});
+    g_autoptr(Problem) problem = problem_named("mul", dtypes[i]);
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){.budget = 400000});
     g_autoptr(GArray) inputs = plan_inputs(plan, 2);
     assert_in_range(count_repeats(inputs), 0, plan->points / 50);
@@ -128,7 +126,7 @@ static void seldom_repeats_an_input(void **state) {
 
 /* Checks every `step`th binade of x against each sign and exponent of y. */
 static void assert_pairs_of_binades(const char *dtype, guint step) {
-  g_autoptr(Problem) problem = valid_problem_in(dtype, (ProblemSpec){.function = "atan2"});
+  g_autoptr(Problem) problem = problem_named("atan2", dtype);
   const Format *format = &problem->measure.inputs[1];
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   uint64_t exponents = (uint64_t)1 << (format->bits - format->precision + 1);
@@ -155,7 +153,7 @@ static void reaches_every_pair_of_binades(void **state) {
 
 static void gives_each_shift_count_its_own_cells(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("i64", (ProblemSpec){.function = "shr"});
+  g_autoptr(Problem) problem = problem_named("shr", "i64");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){.budget = 100});
   for (int64_t count = -1; count <= 128; count++) {
     bool found = false;
@@ -170,15 +168,17 @@ static void gives_each_shift_count_its_own_cells(void **state) {
 
 static void keeps_bessel_orders_modest(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "jn"});
+  g_autoptr(Problem) problem = problem_named("jn", "f32");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   assert_plan_sound(plan, problem, &(Sampling){.ranges = {range_from(problem, 0, "-128:128")}});
 }
 
 static void puts_a_binary64_formula_on_lines(void **state) {
   (void)state;
-  g_autoptr(Problem) problem =
-      valid_problem_in("f64", (ProblemSpec){.function = "mine", .formula = "x*exp(y)"});
+  g_autoptr(Problem) problem = problem_new(&(ProblemSpec){.function = "mine",
+                                                          .formula = "x*exp(y)",
+                                                          .inputs = {format_find("f64", NULL)}},
+                                           NULL);
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   assert_plan_sound(plan, problem, &(Sampling){0});
   uint64_t scattered = 0;

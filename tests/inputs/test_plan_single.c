@@ -1,4 +1,4 @@
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "tests/support/plans.h"
 
 static bool contains(const Plan *plan, uint64_t code) {
@@ -22,7 +22,7 @@ static void tries_every_code_of_each_narrow_format(void **state) {
     if (formats[f].bits > 32)
       continue;
     g_autofree char *dtypes = g_strconcat(formats[f].name, ">f64", NULL);
-    g_autoptr(Problem) problem = valid_problem_in(dtypes, (ProblemSpec){.function = "cast"});
+    g_autoptr(Problem) problem = problem_named("cast", dtypes);
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
     assert_plan_sound(plan, problem, &(Sampling){0});
     assert_int_equal(plan->coverage, COVERAGE_EXHAUSTIVE);
@@ -34,7 +34,7 @@ static void tries_every_code_of_each_narrow_format(void **state) {
 
 static void gives_binary32_eight_cells_a_binade(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = problem_named("exp", "f32");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   /* For each sign: 254 normal binades, the subnormals and the NaNs, and a zero and an infinity. */
   assert_int_equal(plan->binades->len, 2 * 258);
@@ -58,8 +58,7 @@ static void keeps_to_a_range_with_both_zeros_or_neither(void **state) {
       {"e4m3fnuz", "-inf:0", 128},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Problem) problem =
-        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = "sqrt"});
+    g_autoptr(Problem) problem = problem_named("sqrt", cases[i].dtype);
     Sampling sampling = {.ranges = {range_from(problem, 0, cases[i].range)}};
     g_autoptr(Plan) plan = plan_for(problem, sampling);
     assert_plan_sound(plan, problem, &sampling);
@@ -79,8 +78,7 @@ static void spends_any_budget_and_no_more(void **state) {
       {"i64", NULL, 1 << 20},    {"u64", "7:1e19", 12345},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(Problem) problem =
-        valid_problem_in(cases[i].dtype, (ProblemSpec){.function = "sqrt"});
+    g_autoptr(Problem) problem = problem_named("sqrt", cases[i].dtype);
     Sampling sampling = {.budget = cases[i].budget, .seed = i};
     if (cases[i].range)
       sampling.ranges[0] = range_from(problem, 0, cases[i].range);
@@ -93,7 +91,7 @@ static void spends_any_budget_and_no_more(void **state) {
 
 static void adds_the_special_values_to_the_smallest_sample(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "log"});
+  g_autoptr(Problem) problem = problem_named("log", "f64");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){.budget = 1});
   const double values[] = {0.0, -0.0, 1, -1, INFINITY, -INFINITY, 0x1p-1074, 0x1p-1022};
   for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
@@ -105,7 +103,7 @@ static void adds_the_special_values_to_the_smallest_sample(void **state) {
 
 static void covers_every_binade_and_crowds_around_a_threshold(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = problem_named("exp", "f64");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   assert_plan_sound(plan, problem, &(Sampling){0});
   assert_in_range(plan->points, (1 << 28) - 1000, 1 << 28);
@@ -127,7 +125,7 @@ static void covers_every_binade_and_crowds_around_a_threshold(void **state) {
 
 static void gives_a_slow_region_few_points_but_some_in_each_binade(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "j0"});
+  g_autoptr(Problem) problem = problem_named("j0", "f64");
   g_autoptr(Plan) plan = plan_for(problem, (Sampling){0});
   uint64_t slow = 0;
   for (guint r = 0; r < plan->runs->len; r++)
@@ -139,7 +137,7 @@ static void gives_a_slow_region_few_points_but_some_in_each_binade(void **state)
 
 static void depends_on_the_seed_alone(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "sin"});
+  g_autoptr(Problem) problem = problem_named("sin", "f32");
   GArray *inputs[3];
   for (int i = 0; i < 3; i++) {
     g_autoptr(Plan) plan = plan_for(problem, (Sampling){.budget = 50000, .seed = i / 2});
@@ -155,7 +153,7 @@ static void depends_on_the_seed_alone(void **state) {
 
 static void sorts_and_filters_listed_inputs(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "exp"});
+  g_autoptr(Problem) problem = problem_named("exp", "f64");
   g_autoptr(GArray) listed = inputs_new();
   const double values[] = {3, -1, 1.5, NAN, 3, 100, 1.25};
   for (size_t i = 0; i < G_N_ELEMENTS(values); i++)

@@ -1,5 +1,5 @@
 /* The search against made-up errors, whose largest is known. */
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "harness/inputs/search.h"
 #include "tests/support/plans.h"
 
@@ -84,14 +84,14 @@ static double sawteeth(const uint64_t *input) {
 
 static void zooms_in_on_a_single_input(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "atan"});
+  g_autoptr(Problem) problem = problem_named("atan", "f64");
   Hunt hunt = hunt_for(problem, (Sampling){.budget = 1 << 21}, (Quarry){.landscape = spike});
   assert_true(hunt.worst >= 1e15);
 }
 
 static void climbs_in_two_arguments_and_repeats_exactly(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f32", (ProblemSpec){.function = "pow"});
+  g_autoptr(Problem) problem = problem_named("pow", "f32");
   Sampling sampling = {.budget = 1 << 21};
   Hunt hunt = hunt_for(problem, sampling, (Quarry){.landscape = hill});
   assert_true(hunt.worst > 1.99);
@@ -102,14 +102,14 @@ static void climbs_in_two_arguments_and_repeats_exactly(void **state) {
 /* 2^22 random inputs come within 0.3 of 4 about once in seventy times. */
 static void breeds_errors_beyond_the_reach_of_chance(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "atan"});
+  g_autoptr(Problem) problem = problem_named("atan", "f64");
   Sampling sampling = {.budget = 1 << 22, .ranges = {range_from(problem, 0, "1.1:1.2")}};
   assert_true(hunt_for(problem, sampling, (Quarry){.landscape = sawteeth}).worst > 3.7);
 }
 
 static void seldom_tries_an_input_again(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "atan"});
+  g_autoptr(Problem) problem = problem_named("atan", "f64");
   g_autoptr(GArray) tried = inputs_new();
   Sampling sampling = {.budget = 1 << 19, .ranges = {range_from(problem, 0, "2:3")}};
   hunt_for(problem, sampling, (Quarry){.landscape = spike, .tried = tried});
@@ -118,7 +118,7 @@ static void seldom_tries_an_input_again(void **state) {
 
 static void spends_little_where_mpfr_must_judge(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f64", (ProblemSpec){.function = "atan"});
+  g_autoptr(Problem) problem = problem_named("atan", "f64");
   Sampling sampling = {.budget = 1 << 24, .ranges = {range_from(problem, 0, "1.1:1.2")}};
   Hunt hunt = hunt_for(problem, sampling, (Quarry){.landscape = noise, .slow = true});
   assert_in_range(hunt.points, sampling.budget / 8, sampling.budget / 4);
@@ -126,7 +126,7 @@ static void spends_little_where_mpfr_must_judge(void **state) {
 
 static void sweeps_what_the_budget_covers(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = valid_problem_in("f16", (ProblemSpec){.function = "atan"});
+  g_autoptr(Problem) problem = problem_named("atan", "f16");
   Hunt hunt = hunt_for(problem, (Sampling){0}, (Quarry){.landscape = noise});
   assert_int_equal(hunt.rounds, 1);
   assert_int_equal(hunt.points, 65536);

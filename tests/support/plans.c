@@ -1,7 +1,12 @@
 #include "tests/support/plans.h"
 
-#include "harness/inputs/builder.h"
+#include "harness/inputs/domain.h"
 #include "harness/inputs/input_text.h"
+#include "tests/support/mathematics.h"
+
+Problem *problem_named(const char *function, const char *dtypes) {
+  return valid_problem_in(dtypes, (ProblemSpec){.function = function});
+}
 
 Plan *plan_for(const Problem *problem, Sampling sampling) {
   GError *error = NULL;

@@ -3,8 +3,11 @@
 #define ULPSCOPE_TEST_PLANS_H
 
 #include "harness/inputs/plan.h"
-#include "tests/support/mathematics.h"
+#include "reference/formats.h"
 #include "tests/support/testing.h"
+
+/* A catalogue function in dtypes such as "f32" or "f32>e4m3". The caller frees the problem. */
+Problem *problem_named(const char *function, const char *dtypes);
 
 /* Fails the test if there is no plan. The caller frees it. */
 Plan *plan_for(const Problem *problem, Sampling sampling);
