@@ -5,8 +5,8 @@
 enum { MAX_ENTRANTS = 1 << 22 };
 
 /* The options that change what the right answer is. */
-static const char *const mathematics_options[] = {
-    "--ref=", "--param=", "--shifts=", "--casts=", "--promotion=", "--declare=", NULL};
+static const char *const mathematics_options[] = {"--ref",       "--param",   "--shifts", "--casts",
+                                                  "--promotion", "--declare", NULL};
 
 /* Each key is kept by the pool. */
 static const char *key_keep(GStringChunk *pool, char *key) {
@@ -18,10 +18,12 @@ static const char *key_keep(GStringChunk *pool, char *key) {
 static char *mathematics_key(const Result *result) {
   GString *key = g_string_new("");
   g_string_printf(key, "%d %d", result->measure.rounding, result->measure.saturate);
-  for (char **word = result->options; word && *word; word++)
-    for (const char *const *option = mathematics_options; *option; option++)
-      if (g_str_has_prefix(*word, *option))
-        g_string_append_printf(key, "\n%s", *word);
+  g_auto(GStrv) words = NULL;
+  if (!g_shell_parse_argv(or_empty(result->variant), NULL, &words, NULL))
+    g_string_append(key, or_empty(result->variant));
+  for (char **word = words; word && *word; word++)
+    if (g_strv_contains(mathematics_options, *word))
+      g_string_append_printf(key, "\n%s %s", word[0], or_empty(word[1]));
   return g_string_free(key, false);
 }
 

@@ -67,7 +67,9 @@ static void unlike_cases_are_marked_and_not_ranked(void **state) {
   assert_true(!entrants[0].best && entrants[1].best);
   odd->figures.coverage = COVERAGE_SAMPLED;
   assert_int_equal(compared(field)[0].standing, STANDING_OTHER_COVERAGE);
-  text_replace(&odd->options[1], "--ref=2*x");
+  text_replace(&odd->variant, "--flags '-O3 --ref'");
+  assert_int_equal(compared(field)[0].standing, STANDING_OTHER_COVERAGE);
+  text_replace(&odd->variant, "--ref '2*x'");
   assert_int_equal(compared(field)[0].standing, STANDING_OTHER_MATHEMATICS);
   field->rows[1]->measure.rounding = ROUND_UP;
   entrants = compared(field);
