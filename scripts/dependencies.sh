@@ -16,7 +16,7 @@ build_needs=(
 )
 test_needs=(
   "libcmocka-dev pkg-config --exists cmocka"
-  "python3 python3 --version"
+  "python3-venv python3 -m ensurepip --version"
   "openmpi-bin command -v mpirun"
   "libsleef-dev pkg-config --exists sleef"
   "pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd"

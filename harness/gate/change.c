@@ -254,7 +254,8 @@ void change_assess(const Case *tested, Subject *subject, const BaselineRow *earl
                      figures->coverage == earlier->coverage;
   bool identical =
       !result->swept || (same_inputs && figures->fingerprint == earlier->score.fingerprint);
-  if (result->swept && same_inputs && figures->coverage == COVERAGE_SEARCHED)
+  /* The worst inputs may have come down from a search, and lie outside the sweep's. */
+  if (result->swept && same_inputs && (identical || figures->coverage == COVERAGE_SEARCHED))
     identical &= compare_retried(&comparison) <= 0;
   else if (result->swept && !same_inputs)
     compare_other_inputs(&comparison);

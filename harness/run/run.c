@@ -135,15 +135,16 @@ static bool same_file(const char *a, const char *b) {
   return real_a && g_strcmp0(real_a, real_b) == 0;
 }
 
-static bool choose_places(const Schedule *schedule, const Shard *shard, Finished *finished,
-                          GError **error) {
+static bool choose_places(const Running *running, const Shard *shard, GError **error) {
+  const Schedule *schedule = running->schedule;
+  Finished *finished = running->finished;
   const char *out = description_text(schedule->settings, OPTION_OUT);
   const char *baseline = description_text(schedule->settings, OPTION_BASELINE);
   g_autofree char *own = g_strdup_printf("shard-%d-of-%d", shard->index, shard->count);
   finished->folder =
       g_build_filename(out ? out : DEFAULT_FOLDER, shard->automatic ? own : NULL, NULL);
   g_autofree char *stored = g_build_filename(finished->folder, "results.json", NULL);
-  if (baseline && (same_file(baseline, finished->folder) || same_file(baseline, stored)))
+  if (running->stores && baseline && (same_file(baseline, finished->folder) || same_file(baseline, stored)))
     return fail_with(error, "the run would overwrite its own baseline %s; give another --out",
                      baseline);
   if (!description_flag(schedule->settings, OPTION_ACCEPT))
@@ -174,14 +175,14 @@ static bool attempt(Running *running, const Description *request, const char *ta
   Shard shard;
   if (!shard_parse(description_text(schedule->settings, OPTION_SHARD), &shard, error))
     return setting_blame(description_setting(schedule->settings, OPTION_SHARD, 0), error);
-  if (!choose_places(schedule, &shard, running->finished, error))
+  running->schedule = schedule;
+  if (!choose_places(running, &shard, error))
     return false;
   Results *results = running->finished->results = schedule_results(schedule);
   results->shard = shard.index;
   results->shards = shard.count;
 
   g_autoptr(GPtrArray) tasks = tasks_of_shard(schedule->tasks, &shard);
-  running->schedule = schedule;
   running->tasks = tasks;
   bool done = run_tasks(running, &shard, error);
   g_autoptr(Journal) journal = g_steal_pointer(&running->journal);

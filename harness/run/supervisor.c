@@ -265,6 +265,14 @@ static bool watch(Supervisor *supervisor, GError **error) {
   return lose_task(supervisor, cause, error);
 }
 
+/* A device's driver is slow to let a process go. */
+static bool uses_device(const Work *work) {
+  for (size_t i = 0; work->targets && i < work->targets->len; i++)
+    if (strcmp(work->targets->pdata[i], "cpu") != 0)
+      return true;
+  return false;
+}
+
 bool supervise(Work work, const Overseer *overseer, GError **error) {
   g_autoptr(GArray) facts = facts_new();
   g_autoptr(GString) unread = g_string_new(NULL);
@@ -279,6 +287,6 @@ bool supervise(Work work, const Overseer *overseer, GError **error) {
   bool sound = true;
   while (sound && has_work(&supervisor))
     sound = (supervisor.worker || start_worker(&supervisor, error)) && watch(&supervisor, error);
-  stop_worker(&supervisor, false);
+  stop_worker(&supervisor, !uses_device(&work));
   return sound;
 }

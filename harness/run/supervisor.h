@@ -22,7 +22,7 @@ typedef struct Overseer {
   void *context;
 } Overseer;
 
-/* Returns as soon as the last result is in, without waiting for the worker to end. */
+/* Returns as soon as the last result is in, without waiting for a worker on a device to end. */
 bool supervise(Work work, const Overseer *overseer, GError **error);
 
 #endif

@@ -79,7 +79,7 @@ void worker_main(const Work *work, int channel) {
     g_autoptr(Result) result = task_run(work->tasks[i], NULL, send_progress, &worker);
     g_autofree char *line = result_to_line(result);
     fflush(stdout);
-    bool last = result->verdict == VERDICT_ERROR && !result->swept;
+    bool last = task_sweeps(work->tasks[i]) && !result->swept;
     send_line(&worker, last ? MESSAGE_LAST_ROW : MESSAGE_ROW, line);
     if (last)
       break;
