@@ -44,7 +44,9 @@ void ulpscope_request_watch(ulpscope_request *request, ulpscope_watcher watcher,
 static bool suits_callback(const Callback *callback, OptionId id) {
   if (id == OPTION_LAYOUT)
     return !(callback->flags & ULPSCOPE_OWN_RESULT);
-  return options[id].role != ROLE_SUBJECT || id == OPTION_TARGET || id == OPTION_NAME;
+  if (options[id].role == ROLE_SUBJECT)
+    return id == OPTION_TARGET || id == OPTION_NAME;
+  return id != OPTION_EXCEPTIONS;
 }
 
 bool request_check_options(const ulpscope_request *request, GError **error) {

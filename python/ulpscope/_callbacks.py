@@ -66,6 +66,7 @@ class ArraySubject:
             self._framework.view(batch.inputs[a], count, DTYPES[batch.input_dtypes[a].decode()])
             for a in range(batch.arity)
         ]
+        shape = tuple(arrays[0].shape)
         array = _pick(self._function(*arrays), batch)
         # The callable cannot write again into memory that only this array, held only here, reaches.
         held_once = object()
@@ -75,9 +76,9 @@ class ArraySubject:
             and sys.getrefcount(array) == sys.getrefcount(held_once)
         )
         result = self._framework.export(array)
-        if result.shape != (count,):
+        if result.shape != shape:
             raise ValueError(
-                f"the callable returned the shape {result.shape} for inputs of shape {(count,)}"
+                f"the callable returned the shape {result.shape} for inputs of shape {shape}"
             )
         due = DTYPES[batch.output_dtype.decode()].name
         if result.dtype != due:

@@ -102,6 +102,8 @@ def measure(
         raise TypeError("a callable runs on a `device`, and not on a `target`")
     arrays = choose_framework(subject, dtype, device, framework)
     name = _own_name(subject)
+    if function is None and name == "<lambda>" and options.get("ref") is None:
+        raise TypeError("name the function that the lambda computes, or give `ref`")
     defaults = {
         "function": name if function is None else function,
         "dtype": dtype,

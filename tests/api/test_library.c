@@ -145,10 +145,11 @@ static void the_callers_settings_change_nothing(void **state G_GNUC_UNUSED) {
   fesetround(FE_UPWARD);
   mpfr_set_emin(-10);
   g_autoptr(ulpscope_results) odd = run(root, NULL, ULPSCOPE_CONCURRENT, options);
-  int kept = mpfr_get_emin() == -10;
+  assert_int_equal(mpfr_get_emin(), -10);
   mpfr_set_emin(emin);
+  int kept = 1;
 #pragma omp parallel reduction(& : kept)
-  kept = fegetround() == FE_UPWARD && !fesetround(FE_TONEAREST);
+  kept &= fegetround() == FE_UPWARD && !fesetround(FE_TONEAREST);
   assert_true(kept);
   assert_int_equal(ulpscope_results_row(odd, 0)->misrounded, 0);
   assert_string_equal(ulpscope_results_text(odd), ulpscope_results_text(plain));

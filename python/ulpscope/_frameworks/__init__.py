@@ -46,7 +46,7 @@ class Framework(ABC):
 
     @abstractmethod
     def view(self, address: int, count: int, dtype: Dtype) -> Any:
-        """An array over memory of ulpscope's, without a copy."""
+        """An array over memory of ulpscope's, or a longer one that starts with the same values."""
 
     @staticmethod
     @abstractmethod

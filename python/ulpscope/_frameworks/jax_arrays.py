@@ -34,9 +34,14 @@ class Arrays(Framework):
     def view(self, address: int, count: int, dtype: Dtype) -> Any:
         if dtype.dlpack_code is None:
             raise self.lacks(dtype)
-        array = jax.dlpack.from_dlpack(
-            Loan(address, count, dtype.dlpack_code, dtype.size, self.gpu)
-        )
+        # JAX compiles anew for each length, and on the host a sample comes in hundreds of them.
+        padding = (1 << (count - 1).bit_length()) - count if self.gpu is None else 0
+        if padding:
+            exact = numpy_arrays.Arrays(None).view(address, count, dtype)
+            array = jax.device_put(numpy.pad(exact, (0, padding), "edge"))
+        else:
+            loan = Loan(address, count, dtype.dlpack_code, dtype.size, self.gpu)
+            array = jax.dlpack.from_dlpack(loan)
         if array.dtype.itemsize != dtype.size:
             raise Error(f"JAX narrows {dtype.name} to {array.dtype} unless jax_enable_x64 is set")
         return array
