@@ -175,8 +175,9 @@ static bool error_doubles(const Evidence *evidence, guint index) {
   const Figures *figures = evidence->figures;
   const BinadeFigures *pair = &g_array_index(figures->binades, BinadeFigures, index);
   const double ratio = binade_ulps(figures, index + 1) / binade_ulps(figures, index);
-  return pair[0].last + 1 == pair[1].first && ratio > 1.25 && ratio < 4 &&
-         magnitude_of(&evidence->measure->inputs[0], pair[0].first) >= 0.25;
+  const double start = magnitude_of(&evidence->measure->inputs[0], pair[0].first);
+  return pair[0].last + 1 == pair[1].first && ratio > 1.25 && ratio < 4 && start >= 0.25 &&
+         start <= 1024;
 }
 
 void find_growth(Evidence *evidence) {

@@ -153,14 +153,14 @@ static bool move_to_onset(Evidence *evidence, Point *point, Test *test) {
   return test(evidence->measure, &onset);
 }
 
-/* "from x = 1, which gives inf where 2 is due", or just the point where no onset is found. */
+/* ": a run of inf begins at x = 1, where 2 is due", or just the point where no onset is found. */
 static Phrase phrase_onset(Evidence *evidence, Point *point, Test *test) {
   const Measure *measure = evidence->measure;
   if (!move_to_onset(evidence, point, test))
     return phrase(": %s", phrase_point(measure, point).text);
-  return phrase(", starting at %s, which gives %s where %s is due",
-                phrase_input(measure, point->input).text,
+  return phrase(": a run of %s begins at %s, where %s is due",
                 phrase_value(&measure->output, point->got).text,
+                phrase_input(measure, point->input).text,
                 phrase_value(&measure->output, point->expected).text);
 }
 

@@ -62,7 +62,7 @@ static void say_counts(Evidence *evidence, const ByCount *tally, bool only_negat
 }
 
 void find_wrong_counts(Evidence *evidence) {
-  if (!evidence->problem->counts)
+  if (evidence->explained || !evidence->problem->counts)
     return;
   const ByCount tally = tally_by_count(evidence);
   say_counts(evidence, &tally, true);

@@ -44,14 +44,23 @@ static bool suits(Evidence *evidence, const Problem *other) {
          cured >= 3;
 }
 
+/* A point that meets a test, or NULL. Drawn inputs tend to be everyday numbers, and so the better
+ * examples. */
+static const Point *first_that(Evidence *evidence, bool (*test)(const Point *point)) {
+  const GArray *sources[] = {evidence_drawn(evidence), evidence->swept};
+  for (size_t s = 0; s < G_N_ELEMENTS(sources); s++)
+    for (guint i = 0; i < sources[s]->len; i++)
+      if (test(points_at(sources[s], i)))
+        return points_at(sources[s], i);
+  return NULL;
+}
+
 static bool say_if_suited(Evidence *evidence, const Problem *other, const char *words) {
   if (!suits(evidence, other))
     return false;
-  guint example = 0;
-  while (!point_is_wrong(points_at(evidence->swept, example)))
-    example++;
+  const Point *example = first_that(evidence, point_is_wrong);
   result_add_finding(evidence->result, "%s at every input examined: %s.", words,
-                     phrase_point(evidence->measure, points_at(evidence->swept, example)).text);
+                     phrase_point(evidence->measure, example).text);
   evidence->explained = true;
   return true;
 }
@@ -210,15 +219,7 @@ static const char *shift_habit(Evidence *evidence) {
   return NULL;
 }
 
-static const Point *unspecified_example(Evidence *evidence) {
-  for (int source = 0; source < 2; source++) {
-    const GArray *points = source ? evidence->swept : evidence_drawn(evidence);
-    for (guint i = 0; i < points->len; i++)
-      if (points_at(points, i)->outcome == OUTCOME_UNJUDGED)
-        return points_at(points, i);
-  }
-  return NULL;
-}
+static bool is_unspecified(const Point *point) { return point->outcome == OUTCOME_UNJUDGED; }
 
 /* A user's integer kernel may rely on results that nothing promises, so it is told of them. */
 void find_unspecified(Evidence *evidence) {
@@ -229,7 +230,7 @@ void find_unspecified(Evidence *evidence) {
   if (figures->skipped > 0)
     result_add_finding(evidence->result, "Not tried, since division traps on them here: %s.",
                        phrase_count(figures->skipped, "input").text);
-  const Point *example = figures->counts.unjudged > 0 ? unspecified_example(evidence) : NULL;
+  const Point *example = figures->counts.unjudged > 0 ? first_that(evidence, is_unspecified) : NULL;
   if (!example)
     return;
   const char *habit = evidence->problem->counts ? shift_habit(evidence) : NULL;
