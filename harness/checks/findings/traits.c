@@ -77,18 +77,20 @@ typedef struct Sample {
   uint64_t input, got;
 } Sample;
 
-/* Those with a finite result, in an array that the caller frees. */
+/* Results that are not finite have findings of their own. */
+static void add_sample(GArray *samples, const Measure *measure, Sample sample) {
+  if (!format_is_nan(&measure->inputs[0], sample.input) &&
+      !format_is_nan(&measure->output, sample.got) &&
+      !format_is_infinite(&measure->output, sample.got))
+    g_array_append_val(samples, sample);
+}
+
+/* The caller frees the array. */
 static GArray *samples_of(Evidence *evidence, const GArray *inputs) {
-  const Measure *measure = evidence->measure;
   GArray *samples = g_array_sized_new(false, false, sizeof(Sample), inputs->len);
   g_autofree uint64_t *outputs = evidence_evaluate(evidence, inputs);
-  for (guint i = 0; outputs && i < inputs->len; i++) {
-    Sample sample = {inputs_at(inputs, i)[0], outputs[i]};
-    if (!format_is_nan(&measure->inputs[0], sample.input) &&
-        !format_is_nan(&measure->output, sample.got) &&
-        !format_is_infinite(&measure->output, sample.got))
-      g_array_append_val(samples, sample);
-  }
+  for (guint i = 0; outputs && i < inputs->len; i++)
+    add_sample(samples, evidence->measure, (Sample){inputs_at(inputs, i)[0], outputs[i]});
   return samples;
 }
 
@@ -181,24 +183,20 @@ static void say_conflict(Evidence *evidence, const char *trait, const Conflict *
                      phrase_value(&measure->output, conflict->second.got).text);
 }
 
-static void find_reversal(Evidence *evidence, int direction, const GArray *samples) {
+/* Between two inputs in the wrong order there are two such neighbours, unless NaNs part them. */
+static void say_reversal(Evidence *evidence, int direction, Conflict conflict) {
   const Measure *measure = evidence->measure;
   const Format *format = &measure->inputs[0];
-  Conflict conflict = worst_reversal(&measure->output, direction, samples);
-  if (!is_notable(evidence, &conflict))
-    return;
-  /* Between two inputs in the wrong order there are two such neighbours. */
-  uint64_t gap = UINT64_MAX;
-  while (!evidence->tested->sampling.listed &&
-         format_steps(format, conflict.first.input, conflict.second.input) < gap) {
-    gap = format_steps(format, conflict.first.input, conflict.second.input);
-    if (gap <= 1)
-      break;
+  uint64_t gap = format_steps(format, conflict.first.input, conflict.second.input);
+  while (gap > 1 && !evidence->tested->sampling.listed) {
     g_autoptr(GArray) inputs = inputs_between(format, conflict.first.input, conflict.second.input);
     g_autoptr(GArray) finer = samples_of(evidence, inputs);
-    Conflict narrower = worst_reversal(&measure->output, direction, finer);
-    if (narrower.steps > 0)
-      conflict = narrower;
+    const Conflict narrower = worst_reversal(&measure->output, direction, finer);
+    const uint64_t left = format_steps(format, narrower.first.input, narrower.second.input);
+    if (narrower.steps == 0 || left >= gap)
+      break;
+    conflict = narrower;
+    gap = left;
   }
   say_conflict(evidence, "monotonic", &conflict);
 }
@@ -211,20 +209,25 @@ void find_broken_traits(Evidence *evidence) {
       !measure->inputs[0].sign || evidence->figures->counts.misrounded == 0 ||
       !(bounded || traits.monotone || traits.symmetry != SYMMETRY_NONE))
     return;
-  /* Results one step from the right ones cannot be more than two out of order. */
-  const bool may_conflict =
-      !evidence->built_in || evidence->figures->most_steps.steps > USUAL_STEPS / 2;
-  if (!may_conflict && !bounded)
-    return;
-  g_autoptr(GArray) inputs = rising_inputs(evidence);
+  /* Results within two steps of the right ones cannot be more than four out of order, so a sound
+   * library costs no probe. */
+  const bool probes = !evidence->built_in || evidence->figures->most_steps.steps > USUAL_STEPS / 2;
+  g_autoptr(GArray) inputs = probes ? rising_inputs(evidence) : inputs_new();
   g_autoptr(GArray) samples = samples_of(evidence, inputs);
-  if (bounded)
-    find_escape(evidence, &traits, samples);
-  if (traits.monotone)
-    find_reversal(evidence, traits.monotone, samples);
   const Conflict asymmetry = traits.symmetry == SYMMETRY_NONE
                                  ? (Conflict){0}
                                  : worst_asymmetry(measure, traits.symmetry, samples);
+  const Conflict reversal =
+      traits.monotone ? worst_reversal(&measure->output, traits.monotone, samples) : (Conflict){0};
+  for (guint i = 0; bounded && i < evidence->swept->len; i++) {
+    const Point *point = points_at(evidence->swept, i);
+    if (point->steps > 0)
+      add_sample(samples, measure, (Sample){point->input[0], point->got});
+  }
+  if (bounded)
+    find_escape(evidence, &traits, samples);
+  if (is_notable(evidence, &reversal))
+    say_reversal(evidence, traits.monotone, reversal);
   if (is_notable(evidence, &asymmetry))
     say_conflict(evidence, traits.symmetry == SYMMETRY_ODD ? "odd" : "even", &asymmetry);
 }

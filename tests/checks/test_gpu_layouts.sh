@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Layout checks in a GPU's memory.
+# shellcheck source=tests/support/findings.sh
+source "$(dirname "$0")/../support/findings.sh"
+# shellcheck source=tests/checks/layouts.sh
+source "$project/tests/checks/layouts.sh"
+
+need_gpu
+check_layouts cuda
