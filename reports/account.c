@@ -101,14 +101,15 @@ bool rule_covers(const RuleRecord *rule, const Measure *measure, const Point *po
 }
 
 const RuleRecord *result_rule(const Result *result) {
-  const RuleRecord *rules = (const RuleRecord *)result->rules->data;
+  const RuleRecord *broken = result_broken_rule(result);
   const Point *worst = result_worst(result);
-  if (result_broken_rule(result))
-    return result_broken_rule(result);
+  if (broken || !result->rules->data || result->rules->len == 0)
+    return broken;
+  const RuleRecord *rules = (const RuleRecord *)result->rules->data;
   for (unsigned i = 0; worst && i < result->rules->len; i++)
     if (rule_covers(&rules[i], &result->measure, worst))
       return &rules[i];
-  return result->rules->len ? rules : NULL;
+  return rules;
 }
 
 char *result_limit_text(const Result *result) {
@@ -122,9 +123,13 @@ char *result_limit_text(const Result *result) {
   return g_strconcat(limits, partial ? "*" : "", NULL);
 }
 
-const Point *result_example(const Result *result) {
-  const Breach *breach = &result->figures.breach;
-  return result->swept && breach->found ? &breach->point : result_worst(result);
+static const Point *failing_point(const Result *result) {
+  return result->swept && result->figures.breach.found ? &result->figures.breach.point : NULL;
+}
+
+char *result_command(const Result *result) {
+  const Point *point = result_is_bad(result) ? failing_point(result) : result_worst(result);
+  return point ? result_replay(result, point->input) : result_rerun(result);
 }
 
 static void point_line(GString *text, const char *label, const Result *result, const Point *point) {
@@ -168,19 +173,24 @@ char *result_explanation(const Result *result) {
     g_string_append_printf(text, "limit: %s%s%s%s%s\n", limits, *where ? " for " : "", where,
                            rule->source ? ", from " : "", or_empty(rule->source));
   }
-  const Point *example = result_example(result);
+  const Point *failing = failing_point(result);
   const Point *worst = result_worst(result);
-  if (example && example != worst)
-    point_line(text, "fails at", result, example);
-  if (worst && worst->rank && (example == worst || input_compare(example->input, worst->input)))
+  if (failing)
+    point_line(text, "fails at", result, failing);
+  if (worst && worst->rank && (!failing || input_compare(failing->input, worst->input)))
     point_line(text, "worst at", result, worst);
-  if (example && !outcome_is_mismatch(example->outcome) && result->figures.intervals->len)
+  if (failing && !outcome_is_mismatch(failing->outcome) && result->figures.intervals->len)
     point_line(text, "special mismatch at", result,
                &g_array_index(result->figures.intervals, MismatchInterval, 0).first);
+  for (unsigned i = 0; i < result->waivers->len; i++) {
+    g_autofree char *waiver = waiver_text(result, i);
+    if (waiver_use(result, i))
+      g_string_append_printf(text, "%s\n", waiver);
+  }
   check_lines(text, result->checks);
   sentence_lines(text, "baseline", result->changes);
   sentence_lines(text, "finding", result->findings);
-  g_autofree char *command = example ? result_replay(result, example->input) : result_rerun(result);
+  g_autofree char *command = result_command(result);
   if (command)
     g_string_append_printf(text, "replay:\n  %s\n", command);
   return g_string_free(text, false);

@@ -46,8 +46,9 @@ const RuleRecord *result_rule(const Result *result);
 /* That rule's limits, with "*" if it covers only some inputs or there are others; or "". */
 char *result_limit_text(const Result *result);
 
-/* The input to look at first: a failing one, else the worst; or NULL. */
-const Point *result_example(const Result *result);
+/* The command that shows the verdict again: one input's where that is enough, else the whole
+ * case's; or NULL. */
+char *result_command(const Result *result);
 
 /* Lines of plain text on why a row failed, each ended: reason, inputs, checks, changes, findings
  * and the replay command. */

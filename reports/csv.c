@@ -40,8 +40,7 @@ static void result_line(GString *out, size_t index, const void *context) {
   csv_number(out, change_names[result->change]);
   csv_field(out, result->reason);
   sentences_field(out, result->findings);
-  const Point *example = result_example(result);
-  g_autofree char *replay = example ? result_replay(result, example->input) : result_rerun(result);
+  g_autofree char *replay = result_command(result);
   csv_field(out, replay);
   csv_end(out);
 }

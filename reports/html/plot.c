@@ -86,7 +86,7 @@ static bool adjoins(const Measure *measure, const CellFigures *cell) {
          !((cell->first[along] ^ before->first[along]) & measure->inputs[along].sign);
 }
 
-static void tiles_level(const Result *result, GArray *tiles, int bits, unsigned group) {
+static void tiles_level(const Result *result, GArray *tiles, int bits, size_t group) {
   const CellFigures *cells = (const CellFigures *)result->figures.cells->data;
   for (unsigned start = 0, end; start < tiles->len; start = end) {
     Rank rank = cells[start].rank;
@@ -160,14 +160,14 @@ json_t *plot_json(const Result *result, size_t budget) {
   size_t room = MAX(budget - MIN(bytes, budget), budget / 4);
   int bits = room < COARSE_BUDGET ? COARSE_BITS : FINE_BITS;
   /* Grouping would blame a shift count for its neighbour's fault. */
-  unsigned widest = result->by_count ? 1 : WIDEST_GROUP;
-  for (unsigned group = 1;;) {
+  size_t widest = result->by_count ? 1 : WIDEST_GROUP;
+  for (size_t group = 1;;) {
     tiles_level(result, tiles, bits, group);
     g_autofree char *text = records_pack(tiles, tile_columns);
     size_t length = strlen(text);
     if (length <= room || group >= widest) {
       json_object_update_new(plot, json_pack("{so si si}", "tiles", json_string_nocheck(text),
-                                             "bits", bits, "group", group));
+                                             "bits", bits, "group", (int)group));
       return plot;
     }
     /* A group of equal levels takes about four bytes where a lone cell takes one. */

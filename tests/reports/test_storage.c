@@ -237,6 +237,33 @@ static void missing_and_huge_files_are_refused(void **state) {
   assert_error_mentions(&error, "2 GiB");
 }
 
+/* Its second row is an e4m3 exp that gives 0 at 1, under a waiver, and NaN at 2. */
+static void a_stored_file_of_version_1_opens_whole(void **state) {
+  (void)state;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Results) results = results_load("tests/reports/stored/version-1.json", &error);
+  assert_no_error(error);
+  assert_int_equal(results->rows->len, 4);
+  assert_int_equal(((Result *)results->rows->pdata[3])->verdict, VERDICT_ERROR);
+  const Result *row = results->rows->pdata[1];
+  const Figures *figures = &row->figures;
+  assert_true(row->verdict == VERDICT_FAIL && row->change == CHANGE_WORSE);
+  assert_int_equal(figures->worst[0].rank, rank_of(G_E / 0.25));
+  assert_int_equal(g_array_index(figures->waived, Breach, 0).point.input[0], 0x38);
+  const MismatchInterval *nans = &g_array_index(figures->intervals, MismatchInterval, 0);
+  assert_true(nans->kind == OUTCOME_NAN_FOR_NUMBER && nans->first.input[0] == 0x40);
+  uint64_t points = 0;
+  uint64_t fingerprint = 0;
+  for (unsigned i = 0; i < figures->cells->len; i++)
+    points += g_array_index(figures->cells, CellFigures, i).points;
+  for (unsigned i = 0; i < figures->binades->len; i++)
+    fingerprint += g_array_index(figures->binades, BinadeFigures, i).fingerprint;
+  assert_int_equal(points, 256);
+  assert_int_equal(fingerprint, figures->fingerprint);
+  const TableRow *zero = &g_array_index(figures->table, TableRow, 0);
+  assert_true(g_str_equal(zero->label, "zero") && zero->point.got == 0x38);
+}
+
 static void a_child_forked_after_loading_can_use_threads(void **state) {
   (void)state;
   g_autoptr(GString) text = saved_text();
@@ -257,6 +284,7 @@ int main(void) {
       cmocka_unit_test(a_file_saved_another_way_reads_the_same),
       cmocka_unit_test(a_bad_file_is_named_with_its_fault),
       cmocka_unit_test(missing_and_huge_files_are_refused),
+      cmocka_unit_test(a_stored_file_of_version_1_opens_whole),
       cmocka_unit_test(a_child_forked_after_loading_can_use_threads)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

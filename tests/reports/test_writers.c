@@ -140,6 +140,7 @@ static void the_terminal_explains_a_failure(void **state) {
   assert_has(summary, "x = -1.5: got 2.001953125, expected 2 (1.000001 ULP, 1 step)");
   assert_has(summary, "limit: 0.75 ULP");
   assert_has(summary, "ulpscope eval exp -0x1.8p+0 --dtype=f16\n");
+  assert_has(summary, "ERROR log f16 cpu libm\n  replay:\n    ulpscope run log --dtype=f16\n");
   assert_has(summary, "nothing was checked");
   assert_has(summary, "lower bound");
   assert_has(summary, "4 cases: 1 pass, 1 fail, 1 measured, 1 error\n");

@@ -98,7 +98,7 @@ function matrix(entries, usual) {
     rows.get(key).push(entry);
   }
   const row = (members) => h("tr",
-    h("th", { scope: "row" }, members[0].name, " ", h("span.quiet.small", shortened(qualifier(members[0]), 48))),
+    h("th", { scope: "row" }, h("div", members[0].name, " ", h("span.quiet.small", shortened(qualifier(members[0]), 48)))),
     columns.map((column) => h("td", members.filter((entry) => (columnOf(entry) || "?") === column).map((entry) => chip(entry)))));
   // Narrow matrices wrap into several blocks, so that a wide screen shows more of them.
   const blocks = (some) => {

@@ -17,7 +17,7 @@ function worstTable(plot, points) {
   const result = (name, code, other) => [
     h("td.which.quiet.small", name), h("td.code", output.decimal(code)), h("td.code.quiet", output.hex(code)), h("td.code", bitsBeside(output, code, other)),
   ];
-  const tall = (cell) => fill(cell, { rowspan: 2 }, []);
+  const tall = (cell, argument) => fill(cell, { rowspan: 2, "data-name": ARGUMENTS[argument] }, []);
   const rows = points.map((point) => [
     h("tr", inputCells(plot, point, true).map(tall),
       tall(point.outcome === MEASURED ? h("td.number", h("strong", rankText(point.rank, 7)), h("div.quiet.small", counted(point.steps, "step")))
