@@ -26,6 +26,18 @@ GBytes *file_read(const char *path, size_t limit, GError **error) {
   return whole ? g_steal_pointer(&bytes) : NULL;
 }
 
+/* The usual causes, which libyaml's own words do not give. */
+static const char *advice(const yaml_parser_t *parser, const char *text) {
+  if (strstr(parser->problem, "tab") ||
+      (strstr(parser->problem, "any token") && strchr(text, '\t')))
+    return "; indent with spaces, not tabs";
+  if (strstr(text, "\xc2\xa0"))
+    return "; the file holds a no-break space, which YAML does not take for a space";
+  if (strstr(parser->problem, "mapping values"))
+    return "; check the indentation, and put a value that holds ': ' in quotes";
+  return "";
+}
+
 static bool fail_syntax(const yaml_parser_t *parser, const char *name, const char *text,
                         GError **error) {
   size_t line = parser->problem_mark.line;
@@ -34,10 +46,12 @@ static bool fail_syntax(const yaml_parser_t *parser, const char *name, const cha
       line += text[i] == '\n';
     return fail_with(error, "%s:%zu: %s; save the file as UTF-8", name, line + 1, parser->problem);
   }
-  if (!parser->context)
-    return fail_with(error, "%s:%zu: %s", name, line + 1, parser->problem);
-  return fail_with(error, "%s:%zu: %s %s from line %zu", name, line + 1, parser->problem,
-                   parser->context, parser->context_mark.line + 1);
+  g_autofree char *ended = g_strndup(text, parser->input.string.end - parser->input.string.start);
+  g_autofree char *context = parser->context ? g_strdup_printf(" %s from line %zu", parser->context,
+                                                               parser->context_mark.line + 1)
+                                             : g_strdup("");
+  return fail_with(error, "%s:%zu: %s%s%s", name, line + 1, parser->problem, context,
+                   advice(parser, ended));
 }
 
 static bool has_anchor(const yaml_event_t *event) {

@@ -1,5 +1,6 @@
 #include "harness/gate/bounds.h"
 
+#include "reference/catalogue.h"
 #include "reference/embedded.h"
 
 extern const Embedded bound_tables[];
@@ -17,8 +18,7 @@ static void read_table(const Embedded *file, GPtrArray *entries) {
 const GPtrArray *bounds_table(const char *target) {
   static GMutex lock;
   static GHashTable *tables;
-  g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
-  g_assert(held);
+  g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&lock);
   if (!tables)
     tables = g_hash_table_new(g_str_hash, g_str_equal);
   g_autofree char *kind = target_kind(target);
@@ -49,15 +49,20 @@ static bool flags_match(const Description *entry, const char *flags) {
   return !entry->settings[OPTION_FLAGS];
 }
 
-/* The one floating-point format that a vendor's table would file the case under; or NULL. */
-static const char *documented_dtype(const Measure *measure) {
-  const char *dtype = NULL;
-  for (int a = 0; a <= measure->arity; a++) {
-    const Format *format = a < measure->arity ? &measure->inputs[a] : &measure->output;
-    if (format_is_float(format) && dtype && strcmp(dtype, format->name) != 0)
+/* The one floating-point format that a vendor's table would file the case under; or NULL. Only an
+ * argument or result that the function fixes as an integer may have another. */
+static const char *documented_dtype(const Problem *problem) {
+  const Measure *measure = &problem->measure;
+  const char *dtype = format_is_float(&measure->output) ? measure->output.name : NULL;
+  FunctionInfo info;
+  if (!problem->operation || !catalogue_find(problem->function, &info, NULL))
+    return NULL;
+  for (int a = 0; a < measure->arity; a++) {
+    if (info.arguments[a] != 'x')
+      continue;
+    if (dtype && strcmp(dtype, measure->inputs[a].name) != 0)
       return NULL;
-    if (format_is_float(format))
-      dtype = format->name;
+    dtype = measure->inputs[a].name;
   }
   return dtype;
 }
@@ -65,8 +70,8 @@ static const char *documented_dtype(const Measure *measure) {
 GPtrArray *bounds_find(const Case *tested) {
   GPtrArray *found = g_ptr_array_new();
   const Problem *problem = tested->problem;
-  const char *dtype = documented_dtype(&problem->measure);
-  if (tested->description->supplied || !problem->operation || !dtype)
+  const char *dtype = documented_dtype(problem);
+  if (tested->description->supplied || !dtype)
     return found;
   g_autofree char *name = subject_vendor_name(&tested->subject, problem);
   if (!name)

@@ -142,9 +142,11 @@ static void describe_shift(Comparison *comparison, Shift *shift, bool locate) {
     say(comparison, "%s %s%s", lead, example ? "its worst is now " : "nothing in it is measured",
         or_empty(point));
   }
-  if (example && shift->worse && !comparison->worse) {
+  /* Reports replay the case's worst input of their own accord. */
+  if (example && shift->worse && !comparison->worse &&
+      input_compare(example->input, result->figures.worst[0].input) != 0) {
     g_autofree char *replay = result_replay(result, example->input);
-    say(comparison, "%s", replay);
+    say(comparison, "replay that input with %s", replay);
   }
 }
 

@@ -144,7 +144,8 @@ static bool choose_places(const Running *running, const Shard *shard, GError **e
   finished->folder =
       g_build_filename(out ? out : DEFAULT_FOLDER, shard->automatic ? own : NULL, NULL);
   g_autofree char *stored = g_build_filename(finished->folder, "results.json", NULL);
-  if (running->stores && baseline && (same_file(baseline, finished->folder) || same_file(baseline, stored)))
+  if (running->stores && baseline &&
+      (same_file(baseline, finished->folder) || same_file(baseline, stored)))
     return fail_with(error, "the run would overwrite its own baseline %s; give another --out",
                      baseline);
   if (!description_flag(schedule->settings, OPTION_ACCEPT))

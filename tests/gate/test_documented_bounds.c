@@ -37,6 +37,7 @@ static void other_subjects_have_none(void **state) {
   (void)state;
   static const char *const unbounded[] = {
       "--function=exp",
+      "--function=true_divide --dtype=i64",
       "--function=floor --measure-only",
       "--target=cuda --function=exp --dtype=f16",
       "--target=cuda --function=exp --expr=expf(x)",
