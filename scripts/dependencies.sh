@@ -13,6 +13,7 @@ build_needs=(
   "libjansson-dev pkg-config --exists jansson"
   "libyaml-dev pkg-config --exists yaml-0.1"
   "g++ c++ --version"
+  "opencl-c-headers test -e /usr/include/CL/cl.h"
 )
 test_needs=(
   "libcmocka-dev pkg-config --exists cmocka"
@@ -20,7 +21,6 @@ test_needs=(
   "openmpi-bin command -v mpirun"
   "libsleef-dev pkg-config --exists sleef"
   "pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd"
-  "ocl-icd-opencl-dev pkg-config --exists OpenCL"
 )
 lint_needs=(
   "clang-format clang-format --version"

@@ -3,6 +3,7 @@
 #include "harness/gate/facts.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -62,7 +63,15 @@ static void introduce_targets(const Worker *worker, const Work *work) {
   send_line(worker, MESSAGE_READY, "");
 }
 
+/* Page faults on fresh buffers would cost a third of a case on a GPU. */
+static void keep_freed_memory(void) {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+}
+
 void worker_main(const Work *work, int channel) {
+  keep_freed_memory();
   Worker worker = {.channel = fdopen(channel, "w")};
   for (size_t i = 0; i < work->count; i++) {
     Case *tested = work->tasks[i]->tested;
