@@ -49,6 +49,10 @@ typedef struct Tally {
   uint32_t mismatches[MISMATCH_KINDS];
   /* log2 of the largest absolute and relative errors, rounded up; see `wants_errors`. */
   float absolute, relative;
+  /* From a quick judge that takes several spans in a block: `ceiling` has the index at which the
+   * worst span starts, and these are that span's fingerprint and the ceiling of the others. */
+  uint64_t span_fingerprint;
+  Key other_spans;
 } Tally;
 
 /* A point that may be a worst case, with what the judge believes of it. */

@@ -99,8 +99,13 @@ SHARED float relative_error(const Judgement *judgement) {
 }
 
 SHARED Tally tally_empty(void) {
-  Tally tally = {0, 0, 0, 0, 0, 0, 0, 0, {0}, -INFINITY, -INFINITY};
+  Tally tally = {0, 0, 0, 0, 0, 0, 0, 0, {0}, -INFINITY, -INFINITY, 0, 0};
   return tally;
+}
+
+/* The best guess, for the sums and the histogram. */
+SHARED Rank judgement_rank(const Judgement *judgement) {
+  return (judgement->least + judgement->most + 1) / 2;
 }
 
 /* Counts a point, all but its ceiling, fingerprint and histogram bin. */
@@ -113,7 +118,7 @@ SHARED void tally_point(Tally *tally, const Judgement *judgement, bool wants_err
     tally->close_calls += judgement->outcome == OUTCOME_UNDECIDED;
     return;
   }
-  int64_t units = (int64_t)rank_units(judgement->most);
+  int64_t units = (int64_t)rank_units(judgement_rank(judgement));
   tally->error_sum += (uint64_t)units;
   tally->signed_sum += judgement->below ? -units : units;
   tally->misrounded += judgement->steps > 0;

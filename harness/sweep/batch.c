@@ -81,7 +81,7 @@ static bool settle_close_calls(Sweep *sweep, const Order *order, const Harvest *
       sweep->ledger.figures->method.close_calls += block->tile != NO_SCREEN;
       if (outcome_is_mismatch(points[i].outcome)) {
         sweep->standings[block - sweep->blocks].mismatches[points[i].outcome]++;
-        sweep->has_mismatch[points[i].outcome] = true;
+        sweep->envelope.mismatches[points[i].outcome] = 1;
       }
       if (points[i].outcome == OUTCOME_MEASURED)
         note_outcome(sweep, block, points[i].rank, calls[i].index);
@@ -114,58 +114,104 @@ static void bound_errors(const Tile *tile, Standing *standing) {
   standing->relative = normal || error == 0 ? log2_up(error, -23) : INFINITY;
 }
 
-static void take_standing(Sweep *sweep, uint32_t index, const Block *block, const Tally *tally,
-                          const Contender *contenders, int keep) {
-  Standing *standing = &sweep->standings[index];
-  Key top = block->quick ? tally->ceiling : contenders[0].key;
-  standing->ceiling = tally->ceiling;
-  standing->top = top ? key_rank(top) : 0;
-  standing->steps = tally->steps;
-  standing->steps_known = !block->quick || !top;
-  standing->absolute = tally->absolute;
-  standing->relative = tally->relative;
-  if (block->quick) {
-    if (sweep->screening->brief.wants_errors)
-      bound_errors(sweep_tile_of(sweep, block), standing);
-    return;
-  }
-  const Point *worst = ledger_binade_worst(&sweep->ledger, sweep_run_of(sweep, block)->binade);
+/* Puts up what the careful judge named in a part of a block, which starts at `offset`. */
+static void put_up(Sweep *sweep, uint32_t block, uint32_t offset, const Contender *contenders,
+                   int keep) {
+  const Point *worst =
+      ledger_binade_worst(&sweep->ledger, sweep_run_of(sweep, &sweep->blocks[block])->binade);
   const Point *tenth = ledger_tenth_worst(&sweep->ledger);
   Rank least = worst && tenth ? MIN(worst->rank, tenth->rank) : 0;
   for (int k = 0; k < keep && contenders[k].key && key_rank(contenders[k].key) >= least; k++) {
-    Candidate candidate = {contenders[k], index};
+    Candidate candidate = {contenders[k], block};
+    candidate.contender.key -= offset;
     g_array_append_val(sweep->candidates, candidate);
   }
-  put_up_steps(sweep, index, &contenders[keep]);
+  Contender furthest = contenders[keep];
+  furthest.key -= furthest.key ? offset : 0;
+  put_up_steps(sweep, block, &furthest);
+}
+
+static void widen(Standing *envelope, Rank top, uint64_t steps, float absolute, float relative) {
+  envelope->top = MAX(envelope->top, top);
+  envelope->steps = MAX(envelope->steps, steps);
+  envelope->absolute = MAX(envelope->absolute, absolute);
+  envelope->relative = MAX(envelope->relative, relative);
+}
+
+static void count_block(Sweep *sweep, const Block *block, const Tally *tally, Key top,
+                        Standing *envelope) {
+  Standing *standing = &sweep->standings[block - sweep->blocks];
+  *standing = (Standing){.fingerprint = tally->fingerprint,
+                         .ceiling = tally->ceiling,
+                         .span_fingerprint = tally->span_fingerprint,
+                         .other_spans = tally->other_spans,
+                         .top = top ? key_rank(top) : 0,
+                         .steps = tally->steps,
+                         .absolute = tally->absolute,
+                         .relative = tally->relative,
+                         .steps_known = !block->quick || !top,
+                         .had_close_calls = tally->close_calls > 0};
+  if (block->quick && sweep->screening->brief.wants_errors)
+    bound_errors(sweep_tile_of(sweep, block), standing);
+  for (int kind = 0; kind < MISMATCH_KINDS; kind++) {
+    standing->mismatches[kind] = tally->mismatches[kind];
+    envelope->mismatches[kind] |= tally->mismatches[kind];
+  }
+  widen(envelope, standing->top, standing->steps, standing->absolute, standing->relative);
+  ledger_count_block(&sweep->ledger, sweep_run_of(sweep, block), block, tally, standing->top);
+}
+
+/* The first block at or after an index that starts a binade. */
+static size_t binade_start(const Sweep *sweep, const Order *order, size_t index) {
+  while (index > 0 && index < order->count &&
+         sweep_run_of(sweep, &order->blocks[index])->binade ==
+             sweep_run_of(sweep, &order->blocks[index - 1])->binade)
+    index++;
+  return index;
 }
 
 static void count_harvest(Sweep *sweep, const Order *order, const Harvest *harvest) {
-  Figures *figures = sweep->ledger.figures;
   for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
-    figures->histogram[bin] += harvest->histogram[bin];
-  for (size_t i = 0; i < order->count; i++) {
-    const Block *block = &order->blocks[i];
-    const Tally *tally = harvest_tally(harvest, i);
-    const Contender *contenders = harvest_contenders(harvest, order, i);
-    uint32_t index = (uint32_t)(block - sweep->blocks);
-    Standing *standing = &sweep->standings[index];
-    standing->fingerprint = tally->fingerprint;
-    standing->scrutiny = SCRUTINY_FIRST;
-    standing->had_close_calls = tally->close_calls > 0;
-    for (int kind = 0; kind < MISMATCH_KINDS; kind++) {
-      standing->mismatches[kind] = tally->mismatches[kind];
-      sweep->has_mismatch[kind] |= tally->mismatches[kind] > 0;
+    sweep->ledger.figures->histogram[bin] += harvest->histogram[bin];
+  /* With one argument no cell lies in two binades, so threads that keep to their own share nothing.
+   */
+  size_t slices = sweep->problem->measure.arity == 1 ? sweep_slices(sweep, order->count) : 1;
+  size_t careful = 0;
+#pragma omp parallel for num_threads(sweep->threads) if (slices > 1) reduction(+ : careful)
+  for (size_t slice = 0; slice < slices; slice++) {
+    Standing envelope = standing_empty();
+    size_t end = binade_start(sweep, order, order->count * (slice + 1) / slices);
+    for (size_t i = binade_start(sweep, order, order->count * slice / slices); i < end; i++) {
+      const Block *block = &order->blocks[i];
+      const Tally *tally = harvest_tally(harvest, i);
+      count_block(sweep, block, tally,
+                  block->quick ? tally->ceiling : harvest_contenders(harvest, order, i)->key,
+                  &envelope);
+      careful += !block->quick;
     }
-    take_standing(sweep, index, block, tally, contenders, order->keep);
-    ledger_count_block(&sweep->ledger, sweep_run_of(sweep, block), block, tally, standing->top);
-    if (!block->quick && contenders[0].key)
-      note_outcome(sweep, block, standing->top, key_index(contenders[0].key));
+#pragma omp critical(envelope)
+    {
+      widen(&sweep->envelope, envelope.top, envelope.steps, envelope.absolute, envelope.relative);
+      for (int kind = 0; kind < MISMATCH_KINDS; kind++)
+        sweep->envelope.mismatches[kind] |= envelope.mismatches[kind];
+    }
+  }
+  for (size_t i = 0; careful > 0; i++) {
+    const Block *block = &order->blocks[i];
+    if (block->quick)
+      continue;
+    const Contender *contenders = harvest_contenders(harvest, order, i);
+    put_up(sweep, (uint32_t)(block - sweep->blocks), 0, contenders, order->keep);
+    if (contenders->key)
+      note_outcome(sweep, block, key_rank(contenders->key), key_index(contenders->key));
+    careful--;
   }
 }
 
 /* Every figure rests on a second look seeing what the first saw. */
-static bool check_repeatable(const Sweep *sweep, size_t index, const Tally *tally, GError **error) {
-  if (tally->fingerprint == sweep->standings[index].fingerprint)
+static bool check_repeatable(const Sweep *sweep, size_t index, uint64_t first_time, uint64_t now,
+                             GError **error) {
+  if (now == first_time)
     return true;
   const Block *block = &sweep->blocks[index];
   const Format *format = &sweep->problem->measure.inputs[0];
@@ -179,10 +225,30 @@ static bool check_repeatable(const Sweep *sweep, size_t index, const Tally *tall
                    format_value(format, first[0]), format_value(format, last[0]));
 }
 
-/* Judges blocks, fewer at a time if their close calls overflow. `indices` are their places in the
- * batch, or NULL when they are the batch's own and judged for the first time. */
-static bool judge_blocks(Sweep *sweep, Order order, const uint32_t *indices, GError **error) {
-  const Block *end = order.blocks + order.count;
+/* Part of a chosen block. Small parts keep a whole GPU busy with only a few blocks. */
+typedef struct Part {
+  uint32_t block, offset;
+  Standing *renewed; /* what the block's parts add up to */
+} Part;
+
+static void take_part(Sweep *sweep, const Part *part, const Tally *tally,
+                      const Contender *contenders, int keep) {
+  const Standing *earlier = &sweep->standings[part->block];
+  /* The careful judge also audits the quick one's bound. */
+  if (contenders->least > earlier->top && !earlier->had_close_calls)
+    batch_distrust(sweep, &sweep->blocks[part->block]);
+  put_up(sweep, part->block, part->offset, contenders, keep);
+  part->renewed->fingerprint += tally->fingerprint;
+  part->renewed->ceiling =
+      MAX(part->renewed->ceiling, tally->ceiling ? tally->ceiling - part->offset : 0);
+  widen(part->renewed, contenders->key ? key_rank(contenders->key) : 0, tally->steps,
+        tally->absolute, tally->relative);
+}
+
+/* Judges blocks, fewer at a time if their close calls overflow. Without `parts` they are the
+ * batch's own, judged for the first time. */
+static bool judge_blocks(Sweep *sweep, Order order, const Part *parts, GError **error) {
+  const Block *end = order.count ? order.blocks + order.count : order.blocks;
   size_t most = MAX_CONTENDER_SLOTS / (order.keep + 1);
   while (order.blocks < end) {
     size_t sure_calls = 0;
@@ -204,23 +270,15 @@ static bool judge_blocks(Sweep *sweep, Order order, const uint32_t *indices, GEr
     }
     if (harvest.close_count < MAX_CLOSE_CALLS / 4)
       most = MIN(2 * most, (size_t)MAX_CONTENDER_SLOTS / (order.keep + 1));
-    if (!indices)
+    if (!parts)
       count_harvest(sweep, &order, &harvest);
-    for (size_t i = 0; indices && i < order.count; i++) {
-      if (!check_repeatable(sweep, indices[i], harvest_tally(&harvest, i), error))
-        return false;
-      /* The careful judge also audits the quick one's bound. */
-      if (harvest_contenders(&harvest, &order, i)->least > sweep->standings[indices[i]].top &&
-          !sweep->standings[indices[i]].had_close_calls)
-        batch_distrust(sweep, &order.blocks[i]);
-      take_standing(sweep, indices[i], &order.blocks[i], harvest_tally(&harvest, i),
-                    harvest_contenders(&harvest, &order, i), order.keep);
-      sweep->standings[indices[i]].scrutiny = SCRUTINY_CAREFUL;
-    }
+    for (size_t i = 0; parts && i < order.count; i++)
+      take_part(sweep, parts + i, harvest_tally(&harvest, i),
+                harvest_contenders(&harvest, &order, i), order.keep);
     if (!settle_close_calls(sweep, &order, &harvest, error))
       return false;
     order.blocks += order.count;
-    indices = indices ? indices + order.count : NULL;
+    parts = parts ? parts + order.count : NULL;
   }
   return true;
 }
@@ -229,19 +287,59 @@ bool batch_judge(Sweep *sweep, GError **error) {
   g_array_set_size(sweep->candidates, 0);
   sweep->most_steps = (Candidate){0};
   sweep->inspection.block = SIZE_MAX;
-  memset(sweep->has_mismatch, 0, sizeof sweep->has_mismatch);
+  sweep->envelope = standing_empty();
   return judge_blocks(sweep, (Order){sweep->blocks, sweep->count, FEW_CONTENDERS, true}, NULL,
                       error);
 }
 
-bool batch_refine(Sweep *sweep, const uint32_t *chosen, size_t count, GError **error) {
-  g_autofree Block *blocks = g_new(Block, count);
-  for (size_t i = 0; i < count; i++) {
-    blocks[i] = sweep->blocks[chosen[i]];
-    blocks[i].quick = false;
+static bool is_whole(const Sweep *sweep, Choice choice) {
+  const Block *block = &sweep->blocks[choice.block];
+  const Standing *standing = &sweep->standings[choice.block];
+  return choice.whole || !block->quick || block->count <= QUICK_SPAN ||
+         standing->scrutiny != SCRUTINY_FIRST;
+}
+
+static bool renew(Sweep *sweep, Choice choice, const Standing *renewed, GError **error) {
+  Standing *standing = &sweep->standings[choice.block];
+  bool whole = is_whole(sweep, choice);
+  standing->ceiling = MAX(renewed->ceiling, whole ? 0 : standing->other_spans);
+  standing->scrutiny = whole ? SCRUTINY_CAREFUL : SCRUTINY_WORST_SPAN;
+  if (whole) {
+    standing->top = renewed->top;
+    standing->steps = renewed->steps;
+    standing->absolute = renewed->absolute;
+    standing->relative = renewed->relative;
+    standing->steps_known = true;
   }
-  return count == 0 ||
-         judge_blocks(sweep, (Order){blocks, count, MAX_CONTENDERS, false}, chosen, error);
+  return check_repeatable(sweep, choice.block,
+                          whole ? standing->fingerprint : standing->span_fingerprint,
+                          renewed->fingerprint, error);
+}
+
+bool batch_refine(Sweep *sweep, const Choice *chosen, size_t count, GError **error) {
+  size_t room = count * (sweep->engine->block_points / QUICK_SPAN);
+  g_autofree Block *blocks = g_new(Block, room);
+  g_autofree Part *parts = g_new(Part, room);
+  g_autofree Standing *renewed = g_new(Standing, count);
+  size_t used = 0;
+  for (size_t i = 0; i < count; i++) {
+    const Block *block = &sweep->blocks[chosen[i].block];
+    bool whole = is_whole(sweep, chosen[i]);
+    uint32_t offset = whole ? 0 : key_index(sweep->standings[chosen[i].block].ceiling);
+    renewed[i] = standing_empty();
+    do {
+      blocks[used] = (Block){block->start + offset, block->run,
+                             MIN(block->count - offset, QUICK_SPAN), block->tile, false};
+      parts[used++] = (Part){chosen[i].block, offset, &renewed[i]};
+      offset += QUICK_SPAN;
+    } while (whole && offset < block->count);
+  }
+  if (!judge_blocks(sweep, (Order){blocks, used, MAX_CONTENDERS, false}, parts, error))
+    return false;
+  for (size_t i = 0; i < count; i++)
+    if (!renew(sweep, chosen[i], &renewed[i], error))
+      return false;
+  return true;
 }
 
 static Judgement judge_surely(Sweep *sweep, const Block *block, uint32_t index, uint64_t got) {
@@ -273,7 +371,8 @@ bool batch_inspect(Sweep *sweep, size_t block, GError **error) {
   bare.quick = false;
   Harvest harvest;
   if (!sweep->engine->judge(sweep->engine, &(Order){&bare, 1, 1, false}, &harvest, error) ||
-      !check_repeatable(sweep, block, harvest.tallies, error))
+      !check_repeatable(sweep, block, sweep->standings[block].fingerprint,
+                        harvest.tallies->fingerprint, error))
     return false;
 #pragma omp parallel for schedule(dynamic, 256) num_threads(sweep->threads) if (bare.count > 256)
   for (size_t i = 0; i < harvest.close_count; i++) {

@@ -10,13 +10,20 @@
 #include "harness/sweep/sweep.h"
 
 /* How closely a block has been looked at. */
-typedef enum Scrutiny { SCRUTINY_FIRST, SCRUTINY_CAREFUL, SCRUTINY_INSPECTED } Scrutiny;
+typedef enum Scrutiny {
+  SCRUTINY_FIRST,
+  SCRUTINY_WORST_SPAN,
+  SCRUTINY_CAREFUL,
+  SCRUTINY_INSPECTED
+} Scrutiny;
 
 /* What is known of a block. Close calls are in none of it but `mismatches`. */
 typedef struct Standing {
   uint64_t fingerprint;
   Key ceiling; /* of the points that have not been put up for the ranking */
-  Rank top;    /* no rank is higher */
+  uint64_t span_fingerprint;
+  Key other_spans; /* these two as in Tally */
+  Rank top;        /* no rank is higher */
   uint64_t steps;
   float absolute, relative; /* as in Tally */
   uint32_t mismatches[MISMATCH_KINDS];
@@ -57,13 +64,13 @@ typedef struct Sweep {
   Block *blocks;
   Standing *standings;
   size_t count;
+  Standing envelope;    /* bounds the errors of every block */
   GArray *candidates;   /* Candidate: put up, but not yet confirmed by MPFR */
   Candidate most_steps; /* likewise; a key of 0 for none */
   Inspection inspection;
-  bool has_mismatch[MISMATCH_KINDS]; /* in this batch */
-  int last_side[MISMATCH_KINDS];     /* the sign and kind of the last input seen */
-  bool extends[MISMATCH_KINDS];      /* the last input seen had this kind of mismatch */
-  struct RunOutcome *outcomes;       /* by run, during a search */
+  int last_side[MISMATCH_KINDS]; /* the sign and kind of the last input seen */
+  bool extends[MISMATCH_KINDS];  /* the last input seen had this kind of mismatch */
+  struct RunOutcome *outcomes;   /* by run, during a search */
 } Sweep;
 
 static inline const Run *sweep_run_of(const Sweep *sweep, const Block *block) {
@@ -82,11 +89,26 @@ static inline void sweep_input(const Sweep *sweep, const Block *block, uint32_t 
                 block->start + index, input);
 }
 
+static inline Standing standing_empty(void) {
+  return (Standing){.absolute = -INFINITY, .relative = -INFINITY};
+}
+
+/* Into how many slices, one a thread, a walk over so many blocks is worth cutting. */
+static inline size_t sweep_slices(const Sweep *sweep, size_t blocks) {
+  return MIN((size_t)sweep->threads, 1 + blocks / 2048);
+}
+
 /* Judges the batch for the first time and counts it. */
 bool batch_judge(Sweep *sweep, GError **error);
 
+/* A block to look at again. Its worst span alone will often settle the ranking. */
+typedef struct Choice {
+  uint32_t block;
+  bool whole;
+} Choice;
+
 /* Judges the chosen blocks again, carefully. That tightens their standings and adds candidates. */
-bool batch_refine(Sweep *sweep, const uint32_t *chosen, size_t count, GError **error);
+bool batch_refine(Sweep *sweep, const Choice *chosen, size_t count, GError **error);
 
 /* Fills the sweep's inspection with one block. */
 bool batch_inspect(Sweep *sweep, size_t block, GError **error);

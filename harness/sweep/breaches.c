@@ -184,7 +184,9 @@ bool settle_breaches(Sweep *sweep, GError **error) {
   enum { MOST_AT_ONCE = 1 << 12 };
   g_autofree Floors *floors = g_new(Floors, sweep->request->rule_count + 1);
   uint32_t suspects[MOST_AT_ONCE];
-  uint32_t loose[MOST_AT_ONCE];
+  Choice loose[MOST_AT_ONCE];
+  if (is_cleared(sweep, &sweep->envelope, sweep->floors))
+    return true;
   /* A subject that is plainly wrong fails in the first suspect, so take few at first. */
   for (size_t next = 0, width = 1; next < sweep->count; width = MIN(8 * width, MOST_AT_ONCE)) {
     size_t count = 0;
@@ -193,8 +195,8 @@ bool settle_breaches(Sweep *sweep, GError **error) {
       if (!is_suspect(sweep, next, floors))
         continue;
       suspects[count++] = (uint32_t)next;
-      if (sweep->blocks[next].quick && sweep->standings[next].scrutiny == SCRUTINY_FIRST)
-        loose[loose_count++] = (uint32_t)next;
+      if (sweep->blocks[next].quick && sweep->standings[next].scrutiny < SCRUTINY_CAREFUL)
+        loose[loose_count++] = (Choice){(uint32_t)next, true};
     }
     if (!batch_refine(sweep, loose, loose_count, error))
       return false;

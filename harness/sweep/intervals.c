@@ -95,7 +95,7 @@ static bool collect_block(Sweep *sweep, Slice *slice, size_t index, GError **err
 
 bool settle_intervals(Sweep *sweep, GError **error) {
   for (int kind = 0; kind < MISMATCH_KINDS; kind++) {
-    if (!sweep->has_mismatch[kind]) {
+    if (!sweep->envelope.mismatches[kind]) {
       sweep->extends[kind] = false;
       continue;
     }

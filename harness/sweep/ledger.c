@@ -4,8 +4,16 @@ static BinadeFigures *binade_at(const Ledger *ledger, uint32_t index) {
   return &g_array_index(ledger->figures->binades, BinadeFigures, index);
 }
 
+static WideSum *sums_at(const Ledger *ledger, uint32_t binade) {
+  return &g_array_index(ledger->sums, WideSum, 2 * (size_t)binade);
+}
+
+void ledger_clear(Ledger *ledger) { g_clear_pointer(&ledger->sums, g_array_unref); }
+
 void ledger_open(Ledger *ledger, Figures *figures, const Plan *plan) {
-  *ledger = (Ledger){.figures = figures};
+  ledger_clear(ledger);
+  *ledger = (Ledger){.figures = figures, .sums = g_array_new(false, true, sizeof(WideSum))};
+  g_array_set_size(ledger->sums, 2 * plan->binades->len);
   figures->coverage = plan->coverage;
   figures->skipped = plan->skipped;
   g_array_set_size(figures->binades, plan->binades->len);
@@ -32,7 +40,11 @@ static void counts_add(Counts *total, const Counts *part) {
 
 void ledger_close(Ledger *ledger) {
   Figures *figures = ledger->figures;
+  WideSum error_sum = 0;
+  WideSum signed_sum = 0;
   for (uint32_t b = 0; b < figures->binades->len; b++) {
+    error_sum += sums_at(ledger, b)[0];
+    signed_sum += sums_at(ledger, b)[1];
     counts_add(&figures->counts, &binade_at(ledger, b)->counts);
     figures->fingerprint += binade_at(ledger, b)->fingerprint;
   }
@@ -49,8 +61,8 @@ void ledger_close(Ledger *ledger) {
     measured += figures->histogram[bin];
   figures->has_means = measured > 0 && rank_ulps(figures->worst[0].rank) <= MEAN_CAP;
   if (figures->has_means) {
-    figures->mean = (double)ledger->error_sum / RANKS_PER_ULP / (double)measured;
-    figures->signed_mean = (double)ledger->signed_sum / RANKS_PER_ULP / (double)measured;
+    figures->mean = (double)error_sum / RANKS_PER_ULP / (double)measured;
+    figures->signed_mean = (double)signed_sum / RANKS_PER_ULP / (double)measured;
   }
 }
 
@@ -77,8 +89,8 @@ void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, cons
     counts.mismatches[kind] = tally->mismatches[kind];
   count(ledger, run, &counts, top, tally->steps);
   binade_at(ledger, run->binade)->fingerprint += tally->fingerprint;
-  ledger->error_sum += tally->error_sum;
-  ledger->signed_sum += tally->signed_sum;
+  sums_at(ledger, run->binade)[0] += tally->error_sum;
+  sums_at(ledger, run->binade)[1] += tally->signed_sum;
 }
 
 void ledger_count_point(Ledger *ledger, const Run *run, const Point *point) {
@@ -91,8 +103,8 @@ void ledger_count_point(Ledger *ledger, const Run *run, const Point *point) {
   if (point->outcome != OUTCOME_MEASURED)
     return;
   int64_t units = (int64_t)rank_units(point->rank);
-  ledger->error_sum += units;
-  ledger->signed_sum += point->below ? -units : units;
+  sums_at(ledger, run->binade)[0] += units;
+  sums_at(ledger, run->binade)[1] += point->below ? -units : units;
   ledger->figures->histogram[rank_bin(point->rank)]++;
 }
 
@@ -111,7 +123,7 @@ bool ledger_wants_steps(const Ledger *ledger, uint64_t steps, const uint64_t *in
          (steps == most->steps && input_compare(input, most->input) < 0);
 }
 
-void ledger_offer_to_binade(Ledger *ledger, uint32_t binade, const Point *point) {
+static void offer_to_binade(Ledger *ledger, uint32_t binade, const Point *point) {
   if (outcome_is_ranked(point->outcome) &&
       ranks_before(point->rank, point->input, ledger_binade_worst(ledger, binade))) {
     binade_at(ledger, binade)->worst = *point;
@@ -123,7 +135,7 @@ void ledger_offer(Ledger *ledger, uint32_t binade, const Point *point) {
   Figures *figures = ledger->figures;
   if (!outcome_is_ranked(point->outcome))
     return;
-  ledger_offer_to_binade(ledger, binade, point);
+  offer_to_binade(ledger, binade, point);
   if (ledger_wants_steps(ledger, point->steps, point->input)) {
     figures->most_steps = *point;
     ledger->has_most_steps = true;

@@ -9,16 +9,19 @@ __extension__ typedef __int128 WideSum;
 
 typedef struct Ledger {
   Figures *figures; /* with a binade and a cell for each of the plan's until ledger_close */
-  WideSum error_sum, signed_sum;
+  GArray *sums;     /* by binade: of the errors and of the signed errors, as WideSum[2] */
   bool has_most_steps;
 } Ledger;
 
+/* A ledger starts as zeros, may be opened again, and is cleared at the end. */
+void ledger_clear(Ledger *ledger);
 void ledger_open(Ledger *ledger, Figures *figures, const Plan *plan);
 
 /* Works out the totals and means, and drops the cells that stayed empty. */
 void ledger_close(Ledger *ledger);
 
-/* Counts a block, but for its close calls. `top` bounds its errors. */
+/* Counts a block, but for its close calls. `top` bounds its errors. Threads may count at once into
+ * different binades and cells. */
 void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, const Tally *tally,
                         Rank top);
 
@@ -26,8 +29,7 @@ void ledger_count_block(Ledger *ledger, const Run *run, const Block *block, cons
 void ledger_count_point(Ledger *ledger, const Run *run, const Point *point);
 
 /* Puts a point up for worst of its binade, for the ten worst and for most steps. Offering the same
- * point again changes nothing. Threads may call the first at once for different binades. */
-void ledger_offer_to_binade(Ledger *ledger, uint32_t binade, const Point *point);
+ * point again changes nothing.  */
 void ledger_offer(Ledger *ledger, uint32_t binade, const Point *point);
 
 /* The point to beat; NULL while any would do. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { MOST_SHORTLISTED = 640 };
+enum { FOR_RANK = 1, FOR_STEPS = 2 };
 
 static uint32_t binade_of(const Sweep *sweep, uint32_t block) {
   return sweep_run_of(sweep, &sweep->blocks[block])->binade;
@@ -104,6 +105,7 @@ static void confirm_candidates(Sweep *sweep) {
 /* The blocks with the highest scores so far, the earliest first among equals. */
 typedef struct Shortlist {
   size_t count, room;
+  uint8_t mark; /* what its blocks are chosen for */
   uint64_t scores[MOST_SHORTLISTED];
   uint32_t blocks[MOST_SHORTLISTED];
 } Shortlist;
@@ -113,9 +115,9 @@ static bool shortlist_wants(const Shortlist *list, uint64_t score) {
 }
 
 /* A list with too much room to keep takes every block. */
-static void shortlist_add(Shortlist *list, uint64_t score, uint32_t block, bool *chosen) {
+static void shortlist_add(Shortlist *list, uint64_t score, uint32_t block, uint8_t *chosen) {
   if (list->room > MOST_SHORTLISTED) {
-    chosen[block] = true;
+    chosen[block] |= list->mark;
     return;
   }
   size_t place = MIN(list->count, list->room - 1);
@@ -128,9 +130,9 @@ static void shortlist_add(Shortlist *list, uint64_t score, uint32_t block, bool 
   list->blocks[place] = block;
 }
 
-static void shortlist_flush(Shortlist *list, bool *chosen) {
+static void shortlist_flush(Shortlist *list, uint8_t *chosen) {
   for (; list->count > 0; list->count--)
-    chosen[list->blocks[list->count - 1]] = true;
+    chosen[list->blocks[list->count - 1]] |= list->mark;
 }
 
 static bool could_have_most_steps(const Sweep *sweep, uint32_t block) {
@@ -144,17 +146,18 @@ static bool could_have_most_steps(const Sweep *sweep, uint32_t block) {
   return ledger_wants_steps(&sweep->ledger, steps, input);
 }
 
-/* Marks up to `width` blocks for each place in the ranking, and keeps in `running` only the blocks
- * that still could take one. */
-static void choose_blocks(const Sweep *sweep, GArray *running, size_t width, bool *chosen) {
-  Shortlist overall = {.room = WORST_POINTS * width};
-  Shortlist local = {.room = width};
-  Shortlist steps = {.room = width};
+/* Marks up to `width` blocks for each place in the ranking. Moves the blocks that still could take
+ * one to the front of `running`, and returns their number. */
+static size_t choose_among(const Sweep *sweep, uint32_t *running, size_t count, size_t width,
+                           uint8_t *chosen) {
+  Shortlist overall = {.room = WORST_POINTS * width, .mark = FOR_RANK};
+  Shortlist local = {.room = width, .mark = FOR_RANK};
+  Shortlist steps = {.room = width, .mark = FOR_STEPS};
   const Point *tenth = ledger_tenth_worst(&sweep->ledger);
   uint32_t binade = UINT32_MAX;
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < running->len; i++) {
-    uint32_t block = g_array_index(running, uint32_t, i);
+  size_t kept = 0;
+  for (size_t i = 0; i < count; i++) {
+    uint32_t block = running[i];
     const Standing *standing = &sweep->standings[block];
     if (binade_of(sweep, block) != binade)
       shortlist_flush(&local, chosen);
@@ -171,12 +174,30 @@ static void choose_blocks(const Sweep *sweep, GArray *running, size_t width, boo
     if (for_steps && shortlist_wants(&steps, standing->steps))
       shortlist_add(&steps, standing->steps, block, chosen);
     if (for_overall || for_local || for_steps)
-      g_array_index(running, uint32_t, kept++) = block;
+      running[kept++] = block;
   }
-  g_array_set_size(running, kept);
   shortlist_flush(&overall, chosen);
   shortlist_flush(&local, chosen);
   shortlist_flush(&steps, chosen);
+  return kept;
+}
+
+/* Each thread chooses from a slice. That marks a few more blocks, and changes no figure. */
+static void choose_blocks(const Sweep *sweep, GArray *running, size_t width, uint8_t *chosen) {
+  uint32_t *blocks = (uint32_t *)(void *)running->data;
+  size_t count = running->len;
+  size_t slices = sweep_slices(sweep, count);
+  g_autofree size_t *kept = g_new(size_t, slices);
+#pragma omp parallel for num_threads(sweep->threads) if (slices > 1)
+  for (size_t slice = 0; slice < slices; slice++) {
+    size_t from = count * slice / slices;
+    kept[slice] =
+        choose_among(sweep, blocks + from, count * (slice + 1) / slices - from, width, chosen);
+  }
+  size_t total = 0;
+  for (size_t slice = 0; slice < slices; total += kept[slice++])
+    memmove(blocks + total, blocks + count * slice / slices, kept[slice] * sizeof *blocks);
+  g_array_set_size(running, total);
 }
 
 /* Puts up every point of a block that could matter. */
@@ -203,8 +224,8 @@ bool settle_ranking(Sweep *sweep, GError **error) {
   g_array_set_size(running, sweep->count);
   for (uint32_t block = 0; block < sweep->count; block++)
     g_array_index(running, uint32_t, block) = block;
-  g_autofree bool *chosen = g_new0(bool, sweep->count);
-  uint32_t refined[REFINED_AT_ONCE];
+  g_autofree uint8_t *chosen = g_new0(uint8_t, sweep->count);
+  Choice refined[REFINED_AT_ONCE];
 
   confirm_candidates(sweep);
   for (size_t width = 1; running->len > 0; width = MIN(8 * width, MAX_BLOCKS)) {
@@ -212,11 +233,11 @@ bool settle_ranking(Sweep *sweep, GError **error) {
     size_t count = 0;
     for (uint32_t i = 0; i < running->len; i++) {
       uint32_t block = g_array_index(running, uint32_t, i);
-      if (chosen[block] && sweep->standings[block].scrutiny == SCRUTINY_FIRST)
-        refined[count++] = block;
+      if (chosen[block] && sweep->standings[block].scrutiny < SCRUTINY_CAREFUL)
+        refined[count++] = (Choice){block, chosen[block] & FOR_STEPS};
       else if (chosen[block] && !inspect(sweep, block, error))
         return false;
-      chosen[block] = false;
+      chosen[block] = 0;
       if (count == REFINED_AT_ONCE || i + 1 == running->len) {
         if (!batch_refine(sweep, refined, count, error))
           return false;

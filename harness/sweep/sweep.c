@@ -198,6 +198,7 @@ bool sweep_run(const SweepRequest *request, Figures *figures, GError **error) {
     finished = attempt(&sweep, figures, error);
   while (finished && sweep.contradicted);
 
+  ledger_clear(&sweep.ledger);
   screening_free(sweep.screening);
   sweep.engine->close(sweep.engine);
   g_free(sweep.trust);

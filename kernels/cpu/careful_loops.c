@@ -114,7 +114,7 @@ SHARED void record(const Hearing *hearing, const Judgement *judgement, uint32_t 
   if (judgement->outcome == OUTCOME_UNDECIDED)
     hearing->close[findings->tally.close_calls] = (CloseCall){.index = index, .got = got};
   if (judgement->outcome == OUTCOME_MEASURED)
-    findings->histogram[rank_bin(judgement->most)]++;
+    findings->histogram[rank_bin(judgement_rank(judgement))]++;
   if (outcome_is_ranked(judgement->outcome)) {
     if (key_of(judgement->most, index) > findings->tally.ceiling)
       consider(findings->best, keep, contender_of(judgement, index, got), &findings->tally.ceiling);

@@ -11,8 +11,7 @@ typedef struct QuickBlock {
   const uint32_t *got;
   uint32_t first; /* the first input */
   QuickSums sums;
-  /* Tame errors in 32nds of a ULP, rounded up, less 1. Counting them in bulk is far cheaper than
-   * adding each to its bin. */
+  /* Counting tame points' grades in bulk is far cheaper than adding each to its bin. */
   uint32_t graded;
   _Alignas(64) uint32_t grades[HOST_BLOCK_POINTS / 4]; /* a byte each */
   double evens[TAME_GROUP / 2];
@@ -64,25 +63,26 @@ SHARED bool tame_loop(QuickBlock *block, const Local *local, Quick quick, bool d
                       uint32_t start) {
   const uint32_t *got = block->got + start;
   uint32_t first = block->first + start;
-  _Alignas(64) uint32_t codes[TAME_GROUP];
-  _Alignas(64) uint32_t fractions[TAME_GROUP];
+  _Alignas(64) uint32_t digits[TAME_GROUP];
+  _Alignas(64) uint32_t lows[TAME_GROUP];
   _Alignas(64) uint32_t grades[TAME_GROUP];
   double place = quick_place(local, quick, first);
   for (uint32_t i = 0; i < TAME_GROUP / 2; i++) {
     double m = place + block->evens[i];
-    uint64_t even = quick_digits(quick_reference(local, quick, m));
-    uint64_t odd = quick_digits(quick_reference(local, quick, m + 1));
-    ((Couple *)codes)[i] = even >> 32 | (odd & 0xffffffff00000000);
-    ((Couple *)fractions)[i] = (even & 0xffffffff) | odd << 32;
+    Reference even = quick_reference(local, quick, m);
+    Reference odd = quick_reference(local, quick, m + 1);
+    ((Couple *)digits)[i] =
+        quick_digits(quick, even) >> 32 | (quick_digits(quick, odd) & 0xffffffff00000000);
+    ((Couple *)lows)[i] = (double_bits(even.magnitude) & 0xffffffff) | double_bits(odd.magnitude)
+                                                                           << 32;
   }
   Tame tame = tame_start();
-  for (uint32_t i = 0; i < TAME_GROUP; i++) {
-    int32_t error = quick_tame(local, directed, (Digits){codes[i], fractions[i]}, got[i], &tame);
-    grades[i] = (uint32_t)absolute_int((uint32_t)error - 1) >> (FIXED_BITS - 5);
-  }
-  if (!tame_holds(local, &tame))
+  for (uint32_t i = 0; i < TAME_GROUP; i++)
+    grades[i] =
+        (uint32_t)quick_tame(local, quick, directed, digits[i], lows[i], got[i], &tame) & 0xff;
+  if (!tame_holds(local, directed, &tame))
     return false;
-  sums_add_tame(&block->sums, local, directed, &tame);
+  sums_add_tame(&block->sums, local, quick, directed, &tame, TAME_GROUP);
   block->sums.fingerprint += fingerprint_loop(got, true, first, TAME_GROUP);
   enum { QUARTER = TAME_GROUP / 4 };
   for (uint32_t i = 0; i < QUARTER; i++)
@@ -123,23 +123,26 @@ SHARED void guarded_loop(QuickBlock *block, const Local *local, Quick quick, uin
       block->hearing->close[close++] = (CloseCall){.index = start + i, .got = got[i]};
 }
 
-static void count_grades(QuickBlock *block) {
-  typedef uint8_t Bytes __attribute__((vector_size(32), may_alias));
+static void count_grades(QuickBlock *block, bool directed) {
+  typedef int8_t Grades __attribute__((vector_size(32), may_alias));
+  typedef uint8_t Bytes __attribute__((vector_size(32)));
   enum { LANES = sizeof(Bytes), MOST_ROUNDS = 128 };
   uint32_t vectors = block->graded / LANES;
   uint32_t left = block->graded;
   for (int bin = 0; left; bin++) {
-    uint8_t highest = (uint8_t)(histogram_edge(bin) * 32 - 1);
+    int8_t highest = (int8_t)(histogram_edge(bin) * 32 - 1);
     uint32_t above = 0;
     for (uint32_t from = 0; from < vectors; from += MOST_ROUNDS) {
       Bytes counts = {0};
       uint32_t to = from + MOST_ROUNDS < vectors ? from + MOST_ROUNDS : vectors;
       for (uint32_t v = from; v < to; v++)
-        counts -= (Bytes)(((const Bytes *)block->grades)[v] > highest);
+        counts -= (Bytes)(((const Grades *)block->grades)[v] > highest);
       for (int lane = 0; lane < LANES; lane++)
         above += counts[lane];
     }
     block->hearing->histogram[bin] += left - above;
+    if (!directed && highest + 1 == MISROUNDED_GRADE)
+      block->sums.misrounded += above;
     left = above;
   }
 }
@@ -176,7 +179,7 @@ SHARED void quick_loops(QuickBlock *block, Quick quick) {
     troubles++;
     guarded_loop(block, &local, quick, start, count);
   }
-  count_grades(block);
+  count_grades(block, local.rounding > ROUND_AWAY);
 }
 
 void BUILT(judge_quickly)(const Hearing *hearing) {

@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(THREADS, 2)
     if (judgement.outcome == OUTCOME_UNDECIDED)
       queue_close_call(chunk, index, got);
     if (judgement.outcome == OUTCOME_MEASURED)
-      histogram.add(rank_bin(judgement.most));
+      histogram.add(rank_bin(judgement_rank(&judgement)));
     if (outcome_is_ranked(judgement.outcome)) {
       Contender contender = contender_of(&judgement, index, got);
       if (!best || contender.steps > tally.steps)

@@ -31,8 +31,9 @@ struct SharedHistogram {
   }
 };
 
-template <class T, class Combine> __device__ T across_warp(T value, Combine combine) {
-  for (unsigned distance = LANES / 2; distance > 0; distance /= 2)
+template <unsigned WIDTH = LANES, class T, class Combine>
+__device__ T across_warp(T value, Combine combine) {
+  for (unsigned distance = WIDTH / 2; distance > 0; distance /= 2)
     value = combine(value, __shfl_xor_sync(~0U, value, distance));
   return value;
 }

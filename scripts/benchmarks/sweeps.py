@@ -64,7 +64,8 @@ def wrong_subjects(target: str) -> None:
     rows: list[list[str | float]] = []
     right = None
     for expr in (None, "1.0f", "0.0f", "NAN", "tanhf(x)"):
-        options = [*names, "--target", target, "--max-ulp", "4", *(["--expr", expr] if expr else [])]
+        subject = ["--expr", expr] if expr else []
+        options = [*names, "--target", target, "--max-ulp", "4", *subject]
         seconds = warm(*options) if target == "cuda" else ulpscope(*options).case_seconds()
         right = right or seconds
         rows.append([expr or "right", *(seconds[name] / right[name] for name in names)])

@@ -1,4 +1,4 @@
-"""The yardstick that a PyTorch user would write: every binary32 input against float64, maximum only.
+"""What a PyTorch user would write: every binary32 input against float64, for the maximum only.
 
 `torch_sweep.py eager|compiled NAME...` prints each name, its warm seconds and the maximum.
 """

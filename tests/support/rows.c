@@ -62,11 +62,13 @@ Figures figures_of(const SweepRequest *request) {
   return figures;
 }
 
+/* Other outcomes may have NaN results, whose payloads are not judged. */
 static void describe_point(GString *text, const char *name, const Point *point) {
   g_string_append_printf(
       text,
       "%s: input %" PRIx64 " %" PRIx64 " got %" PRIx64 " rank %" PRIu64 " steps %" PRIu64 "\n",
-      name, point->input[0], point->input[1], point->got, point->rank, point->steps);
+      name, point->input[0], point->input[1], point->outcome == OUTCOME_MEASURED ? point->got : 0,
+      point->rank, point->steps);
 }
 
 static void describe_counts(GString *text, uint64_t place, const Counts *counts,
