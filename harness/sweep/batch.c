@@ -292,7 +292,7 @@ bool batch_judge(Sweep *sweep, GError **error) {
                       error);
 }
 
-static bool is_whole(const Sweep *sweep, Choice choice) {
+static bool takes_whole(const Sweep *sweep, Choice choice) {
   const Block *block = &sweep->blocks[choice.block];
   const Standing *standing = &sweep->standings[choice.block];
   return choice.whole || !block->quick || block->count <= QUICK_SPAN ||
@@ -301,7 +301,7 @@ static bool is_whole(const Sweep *sweep, Choice choice) {
 
 static bool renew(Sweep *sweep, Choice choice, const Standing *renewed, GError **error) {
   Standing *standing = &sweep->standings[choice.block];
-  bool whole = is_whole(sweep, choice);
+  bool whole = takes_whole(sweep, choice);
   standing->ceiling = MAX(renewed->ceiling, whole ? 0 : standing->other_spans);
   standing->scrutiny = whole ? SCRUTINY_CAREFUL : SCRUTINY_WORST_SPAN;
   if (whole) {
@@ -324,7 +324,7 @@ bool batch_refine(Sweep *sweep, const Choice *chosen, size_t count, GError **err
   size_t used = 0;
   for (size_t i = 0; i < count; i++) {
     const Block *block = &sweep->blocks[chosen[i].block];
-    bool whole = is_whole(sweep, chosen[i]);
+    bool whole = takes_whole(sweep, chosen[i]);
     uint32_t offset = whole ? 0 : key_index(sweep->standings[chosen[i].block].ceiling);
     renewed[i] = standing_empty();
     do {
