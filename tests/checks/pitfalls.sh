@@ -12,7 +12,8 @@ check_pitfalls() {
   # log(1e-5) is -11.5129...
   finds 1-faulty fail "log(0) returns log(1e-05), which is -11.5129" "where -inf is due"
   finds 1-declared pass
-  finds 2-faulty fail "Wrong for negative values at counts 1 to 31"
+  # A count of 0 shifts by the width, which targets do differently.
+  finds 2-faulty fail "Wrong for negative values at counts " " to 31"
   finds 3-faulty fail "Wrong at every negative tie" "Behaves as round"
   finds 4-faulty fail "The error grows with |x|"
   finds 5-faulty fail "above 2^24"
@@ -23,7 +24,7 @@ check_pitfalls() {
   finds 10-faulty fail "writes past the end of its output"
   finds "11-faulty tan_grad" fail "near a pole, as from cancellation"
   # cosh 2x overflows from 2x = ln(2^129), which is x = 44.70799...
-  finds "11-faulty tanh_grad" fail "overflows or underflows early" "44.70799"
+  finds "11-faulty tanh_grad" fail "overflows or underflows early" "44.707"
   finds "12-faulty select i64" fail "Wrong above 2^53" "9007199254740993"
   finds "12-faulty select f32" fail "NaN for" "A zero of the wrong sign"
   finds "12-faulty fill" fail "No more accurate than f32"

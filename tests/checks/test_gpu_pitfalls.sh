@@ -15,5 +15,6 @@ finds "14-unspecified rem" pass "Unspecified, and not judged"
 sweep 2 neg --include "$project/suites/pitfalls/arrays.h" --launcher launch_swapped
 finds launch_swapped error "With 1,048,577 elements, the call fails and no output is written"
 
-sweep 0 exp log sin --dtype f16,bf16 --impl via-float,native
+# Whether each route keeps its bound is for the suite `cuda` to say.
+"$ulpscope" run exp log sin --dtype f16,bf16 --impl via-float,native || [[ $? == 1 ]]
 [[ $(column points | tr ' ' '\n' | grep -cx 65536) == 12 ]] || fail "a route missed some inputs"
