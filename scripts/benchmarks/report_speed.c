@@ -8,6 +8,7 @@
 
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <time.h>
 
 /* Later cases share the long tables of these, so that ten thousand fit in memory. Reading a run
  * back cannot share, and is timed only up to the second number. */
@@ -19,7 +20,7 @@ static void table_share(GArray **table, GArray *other) {
 }
 
 static Results *run_of(size_t count) {
-  Results *results = invented_run(NULL, NULL);
+  Results *results = invented_run(NULL);
   for (size_t i = 0; i < count; i++) {
     g_autofree char *name = g_strdup_printf("function%zu", i);
     Result *row = invented_row(name, "f32", i);
@@ -34,42 +35,53 @@ static Results *run_of(size_t count) {
   return results;
 }
 
-static void lap(GTimer *timer, const char *what, size_t bytes) {
-  printf("%-28s %8.3f s", what, g_timer_elapsed(timer, NULL));
+/* When the step under way began, on the wall and in processor time. */
+typedef struct Watch {
+  gint64 wall;
+  clock_t processor;
+} Watch;
+
+static Watch watch_start(void) { return (Watch){g_get_monotonic_time(), clock()}; }
+
+static void lap(Watch *watch, const char *what, size_t bytes) {
+  Watch now = watch_start();
+  printf("%-26s %7.3f s, processor %7.3f s", what, (double)(now.wall - watch->wall) / 1e6,
+         (double)(now.processor - watch->processor) / CLOCKS_PER_SEC);
   if (bytes)
-    printf(" %9.2f MB", (double)bytes / 1e6);
+    printf(", %.2f MB", (double)bytes / 1e6);
   putchar('\n');
-  g_timer_start(timer);
+  *watch = now;
 }
 
-static void lines_time(GTimer *timer, const Results *results) {
+static void lines_time(Watch *watch, const Results *results) {
   enum { ROWS = 1000 };
   g_autofree char *line = result_to_line(results->rows->pdata[0]);
-  g_timer_start(timer);
+  *watch = watch_start();
   for (int i = 0; i < ROWS; i++)
     g_free(result_to_line(results->rows->pdata[0]));
-  lap(timer, "1,000 rows to lines", ROWS * strlen(line));
+  lap(watch, "1,000 rows to lines", ROWS * strlen(line));
   for (int i = 0; i < ROWS; i++)
     result_free(result_from_line(line, NULL));
-  lap(timer, "1,000 rows from lines", 0);
+  lap(watch, "1,000 rows from lines", 0);
 }
 
 static bool steps_time(const Results *results, const char *folder, GError **error) {
-  g_autoptr(GTimer) timer = g_timer_new();
-  lines_time(timer, results);
+  Watch started = watch_start();
+  Watch *watch = &started;
+  lines_time(watch, results);
   g_autoptr(GString) page = g_string_new("");
   report_html(page, results);
-  lap(timer, "report.html, in memory", page->len);
+  lap(watch, "report.html, in memory", page->len);
   if (!reports_write(results, folder, error))
     return false;
-  lap(timer, "all six reports, on disk", 0);
+  lap(watch, "all six reports, on disk", 0);
   if (!results_save(results, folder, error))
     return false;
-  lap(timer, "results.json, saved", 0);
+  lap(watch, "results.json, saved", 0);
   if (results->rows->len > MOST_LOADED)
     return true;
   g_autoptr(Results) loaded = results_load(folder, error);
-  lap(timer, "results.json, loaded", 0);
+  lap(watch, "results.json, loaded", 0);
   return loaded != NULL;
 }
 

@@ -15,7 +15,7 @@ static int field_make(void **state) {
   Field *field = *state = g_new0(Field, 1);
   for (int i = 0; i < RUNS; i++) {
     field->rows[i] = invented_row("exp", "f16", 1);
-    field->runs[i] = invented_run(field->rows[i], NULL);
+    field->runs[i] = invented_run((Result *[]){field->rows[i], NULL});
   }
   return 0;
 }

@@ -154,7 +154,7 @@ static void an_empty_row_comes_back(void **state) {
 enum { ROWS = 9 };
 
 static GString *saved_text(void) {
-  g_autoptr(Results) results = invented_run(NULL, NULL);
+  g_autoptr(Results) results = invented_run(NULL);
   for (int i = 0; i < ROWS; i++) {
     g_ptr_array_add(results->rows, invented_row(i == 4 ? "log" : "exp", "f16", i));
     g_array_set_size(((Result *)results->rows->pdata[i])->figures.cells, 8);

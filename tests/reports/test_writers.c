@@ -44,8 +44,8 @@ static Result *row_with(Verdict verdict) {
 }
 
 static Results *mixed_run(void) {
-  return invented_run(row_with(VERDICT_PASS), failing_row(), row_with(VERDICT_MEASURED),
-                      row_with(VERDICT_ERROR), NULL);
+  return invented_run((Result *[]){row_with(VERDICT_PASS), failing_row(),
+                                   row_with(VERDICT_MEASURED), row_with(VERDICT_ERROR), NULL});
 }
 
 static void results_csv_has_the_promised_columns(void **state) {
@@ -109,7 +109,7 @@ static void no_writer_lets_markup_through(void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
     text_replace(fields[i], markup);
   g_ptr_array_add(row->findings, g_strdup(markup));
-  g_autoptr(Results) results = invented_run(row, NULL);
+  g_autoptr(Results) results = invented_run((Result *[]){row, NULL});
   text_replace(&g_array_index(results->facts, Fact, 0).value, markup);
   g_autofree char *page = written(report_html, results);
   assert_int_equal(occurrences(page, "</script"), 2);
@@ -156,7 +156,7 @@ static void junit_never_passes_what_was_not_checked(void **state) {
   assert_has(xml, "tests=\"4\" failures=\"1\" errors=\"1\" skipped=\"1\"");
   assert_has(xml, "<failure message=\"over its limit\"");
   assert_int_equal(occurrences(xml, "<error ") + occurrences(xml, "<skipped "), 2);
-  g_autoptr(Results) empty = invented_run(NULL, NULL);
+  g_autoptr(Results) empty = invented_run(NULL);
   g_autofree char *markdown = written(summary_markdown, empty);
   assert_has(markdown, "## ulpscope: nothing was checked");
 }
@@ -164,7 +164,7 @@ static void junit_never_passes_what_was_not_checked(void **state) {
 static void a_thousand_cases_stay_small(void **state) {
   (void)state;
   Result *row = invented_row("exp", "f64", 5);
-  g_autoptr(Results) results = invented_run(row, NULL);
+  g_autoptr(Results) results = invented_run((Result *[]){row, NULL});
   row->verdict = VERDICT_FAIL;
   g_ptr_array_set_free_func(results->rows, NULL);
   while (results->rows->len < 1000)

@@ -95,18 +95,15 @@ Result *invented_row(const char *function, const char *dtype, uint32_t seed) {
   return result;
 }
 
-Results *invented_run(Result *first, ...) {
+Results *invented_run(Result *const *rows) {
   Results *results = results_new();
   results->started = g_strdup("2026-03-01T12:00:00Z");
   results->run_id = g_strdup("invented");
   g_array_append_vals(results->facts, &(Fact){g_strdup("compiler"), g_strdup("cc 1.0")}, 1);
-  va_list rows;
-  va_start(rows, first);
-  for (Result *row = first; row; row = va_arg(rows, Result *)) {
-    row->index = results->row_total++;
-    g_ptr_array_add(results->rows, row);
+  for (; rows && *rows; rows++) {
+    (*rows)->index = results->row_total++;
+    g_ptr_array_add(results->rows, *rows);
   }
-  va_end(rows);
   return results;
 }
 

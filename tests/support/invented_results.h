@@ -8,8 +8,8 @@
 /* A passing one-argument row over every input of a floating-point dtype of 16 bits or more. */
 Result *invented_row(const char *function, const char *dtype, uint32_t seed);
 
-/* A run that takes over the NULL-terminated rows. */
-Results *invented_run(Result *first, ...) G_GNUC_NULL_TERMINATED;
+/* A run that takes over the NULL-terminated rows; NULL for none. */
+Results *invented_run(Result *const *rows);
 
 /* Frees a field's text, and puts a copy of another in its place. */
 void text_replace(char **field, const char *text);
