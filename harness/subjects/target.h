@@ -32,7 +32,7 @@ struct Target {
   GPtrArray *(*plan_snippet)(const Request *request, const Snippet *snippet, GError **error);
 };
 
-extern const Target cpu_target, cuda_target;
+extern const Target cpu_target, cuda_target, opencl_target;
 
 /* Reads "cuda:1" and the like, in any letter case. NULL means the default target. */
 const Target *target_find(const char *text, int *device, GError **error);

@@ -34,7 +34,7 @@ const Target cuda_target = {.name = "cuda",
                             .plan_snippet = plan_no_snippet};
 #endif
 
-static const Target *const TARGETS[] = {&cuda_target, &cpu_target};
+static const Target *const TARGETS[] = {&cuda_target, &cpu_target, &opencl_target};
 enum { TARGET_COUNT = G_N_ELEMENTS(TARGETS) };
 
 const char *const *target_names(void) {

@@ -1,0 +1,25 @@
+/* The OpenCL devices of this machine, numbered through all platforms in the loader's order. They
+ * are found once, and last as long as the process. */
+#ifndef ULPSCOPE_OPENCL_DEVICES_H
+#define ULPSCOPE_OPENCL_DEVICES_H
+
+#include "reference/error.h"
+
+typedef struct OpenclDevice {
+  void *id; /* the cl_device_id */
+  char *name, *platform, *driver, *version;
+  bool has_f64, has_f16;
+  bool keeps_subnormals; /* of f32 */
+  bool is_embedded;      /* it follows the embedded profile, whose bounds are looser */
+} OpenclDevice;
+
+/* Starts the drivers. With no device, says why. */
+int opencl_device_count(GError **error);
+
+/* `index` is below the count. */
+const OpenclDevice *opencl_device(int index);
+
+/* The loader's file, which the caller frees; NULL if there is none. */
+char *opencl_loader_path(void);
+
+#endif
