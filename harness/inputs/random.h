@@ -19,10 +19,14 @@ static inline uint64_t random_below(Random *random, uint64_t bound) {
   return multiply_high(random_next(random), bound);
 }
 
-/* The same, leaning to the start: a quarter of the time it is in the first sixteenth. */
+/* Turns random bits into a number below a bound that is in its first sixteenth a quarter of the
+ * time. */
+static inline uint64_t leaning_early(uint64_t bits, uint64_t bound) {
+  return multiply_high(multiply_high(bits, bits), bound);
+}
+
 static inline uint64_t random_early(Random *random, uint64_t bound) {
-  uint64_t fraction = random_next(random);
-  return multiply_high(multiply_high(fraction, fraction), bound);
+  return leaning_early(random_next(random), bound);
 }
 
 /* From `low` to `high`, both included. */

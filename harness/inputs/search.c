@@ -19,10 +19,12 @@ enum {
   LAST_POOL = 48,
   FIRST_CROWD = 4,
   LAST_CROWD = 32,
-  COLONY_DIVISOR = 3,  /* a point that is bred takes several times as long as a random one */
   MOST_COLONIES = 512, /* at a time */
   TELLING_RUN = 256,   /* a shorter run may go to MPFR only because a tile would not pay */
 };
+
+/* Of what the survey leaves. Trials only need to find the place, and colonies do the rest. */
+static const double COLONY_SHARE = 0.7;
 
 struct Search {
   Layout *layout;
@@ -58,9 +60,10 @@ Search *search_new(const Problem *problem, const Sampling *sampling, GError **er
   search->spent = search->survey->points;
   bool goes_on = search->survey->coverage == COVERAGE_SEARCHED;
   search->budget = MAX(goes_on ? search->layout->search_budget : 0, search->spent);
+  uint64_t left = search->budget - search->spent;
   if (can_breed(search->layout) && !sampling->cheap_points)
-    search->colonies_due = (search->budget - search->spent) / COLONY_DIVISOR / COLONY_POINTS;
-  int level = floor_log2(search->budget / ROUNDS / ROUND_TRIALS | 1);
+    search->colonies_due = (uint64_t)(COLONY_SHARE * (double)left) / COLONY_POINTS;
+  int level = floor_log2((left - search->colonies_due * COLONY_POINTS) / ROUNDS / ROUND_TRIALS | 1);
   search->windows = windows_new(search->layout, search->binades, MAX(level, SHORTEST_TRIAL_LEVEL));
   return g_steal_pointer(&search);
 }

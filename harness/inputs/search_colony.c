@@ -114,9 +114,10 @@ static void breed(Colony *colony) {
   for (int draw = 0;
        count > 0 && draw < DRAWS_PER_CHILD * COLONY_BROOD && colony->brood_count < COLONY_BROOD;
        draw++) {
-    const Member *r = &members[random_early(&colony->random, count)];
-    const Member *q = &members[random_early(&colony->random, count)];
-    const Member *p = &members[random_below(&colony->random, count)];
+    uint64_t bits = random_next(&colony->random);
+    const Member *r = &members[leaning_early(bits << 42, count)];
+    const Member *q = &members[leaning_early(bits << 21, count)];
+    const Member *p = &members[multiply_high(bits, count)];
     /* Some strides are repeated, or members that lie close together would keep the colony small. */
     uint64_t strides = draw % LEAP_PERIOD ? 1 : 2 + draw / LEAP_PERIOD % LEAP_LENGTHS;
     uint64_t offset = r->offset + strides * ((uint64_t)q->offset - p->offset);
