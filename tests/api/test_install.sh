@@ -6,7 +6,8 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 
-cmake --install "$build" --prefix "$folder/first" >/dev/null
+# Naming the component keeps the manifest of a real installation.
+cmake --install "$build" --component Unspecified --prefix "$folder/first" >/dev/null
 mv "$folder/first" "$folder/moved"
 prefix=$folder/moved
 sanitizers=$(sed -n 's/^ULPSCOPE_SANITIZE:STRING=\(..*\)/-fsanitize=\1/p' "$build/CMakeCache.txt")
@@ -24,7 +25,7 @@ for option in $("$prefix/bin/ulpscope" run --help | grep -oP '^  \K--\S+'); do
   grep -qF "\\fB${option//-/\\-}\\fR" "$prefix/share/man/man1/ulpscope.1"
 done
 
-example=$prefix/share/doc/ulpscope/examples/callback.c
+example=$prefix/share/doc/ulpscope/docs/examples/callback.c
 read -ra flags < <(PKG_CONFIG_PATH=${library%/*}/pkgconfig pkg-config --cflags --libs ulpscope)
 cc "$example" "${flags[@]}" ${sanitizers:+"$sanitizers"} -o callback
 LD_LIBRARY_PATH=${library%/*} ./callback | grep '1 pass'
