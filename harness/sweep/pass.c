@@ -39,7 +39,7 @@ static bool audit(Sweep *sweep, GError **error) {
 
 static bool settle_batch(Sweep *sweep, GError **error) {
   Progress *progress = &sweep->progress;
-  bool done = progress_phase(progress, "audit") && batch_judge(sweep, error) &&
+  bool done = progress_phase(progress, "blocks") && batch_judge(sweep, error) &&
               progress_phase(progress, "judging") && settle_ranking(sweep, error) &&
               progress_phase(progress, "ranking") && settle_intervals(sweep, error) &&
               settle_breaches(sweep, error) && progress_phase(progress, "failures");
@@ -98,6 +98,7 @@ bool pass_run(Sweep *sweep, GError **error) {
   method->tiles = MAX(method->tiles, sweep->screening->tiles->len);
   if (!progress_check(&sweep->progress, error) || !load(sweep, error) || !audit(sweep, error))
     return false;
+  progress_phase(&sweep->progress, "audit");
   sweep->count = 0;
   for (size_t s = 0; s < sweep->screening->segments->len && !sweep->contradicted; s++)
     if (!judge_segment(sweep, segment_at(sweep, s), error))

@@ -218,7 +218,9 @@ void screening_cover(Screening *screening, const Plan *plan, const Trust *trust,
                        run_at(plan, next)->binade == run->binade &&
                        run_at(plan, next)->box.first[0] > run_at(plan, next - 1)->box.last[0];)
       next++;
-    bool twin = screening->brief.has_twin && trust[run->binade] <= TRUST_TWIN;
+    /* A lone zero or infinity is not worth loading the twins' code for. */
+    bool lone = screening->brief.measure.arity == 1 && starts[next] - starts[r] == 1;
+    bool twin = screening->brief.has_twin && trust[run->binade] <= TRUST_TWIN && !lone;
     Line line = {.demand = {starts[next] - starts[r], line_code, twin, line_tick},
                  .screening = screening,
                  .plan = plan,

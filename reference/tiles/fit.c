@@ -1,6 +1,7 @@
 #include "reference/tiles/fit.h"
 
 #include "kernels/estimate.h"
+#include "reference/catalogue.h"
 #include "reference/formats.h"
 #include "reference/tiles/interpolate.h"
 #include "reference/tiles/wave.h"
@@ -25,10 +26,11 @@ typedef struct Fitter {
   Tile *tile;
   int exponent;
   bool negative;
-  double from, to; /* the ends, as values of t */
+  bool interpolating; /* residuals need all their digits */
+  double from, to;    /* the ends, as values of t */
   mpfr_t arguments[MAX_ARGUMENTS];
   mpfr_srcptr pointers[MAX_ARGUMENTS];
-  mpfr_t m, scratch;
+  mpfr_t scratch;
   Enclosure probes[PROBES]; /* at the ends and the centre */
   Enclosure value;
 } Fitter;
@@ -50,11 +52,20 @@ static double probe_place(const Fitter *fitter, int probe) {
   return probe == 0 ? fitter->from : probe == 1 ? fitter->to : 0;
 }
 
+static void set_pair(mpfr_ptr value, Pair pair) {
+  mpfr_set_d(value, pair.high, MPFR_RNDN);
+  if (pair.low != 0)
+    mpfr_add_d(value, value, pair.low, MPFR_RNDN);
+}
+
+static Pair significand_at(const Fitter *fitter, double t) {
+  return exact_sum(fitter->tile->centre, t / fitter->tile->step);
+}
+
 static void move_to(Fitter *fitter, double t) {
   mpfr_ptr x = fitter->arguments[fitter->stretch->axis];
-  mpfr_set_d(fitter->m, t / fitter->tile->step, MPFR_RNDN);
-  mpfr_add_d(fitter->m, fitter->m, fitter->tile->centre, MPFR_RNDN);
-  mpfr_mul_2si(x, fitter->m, fitter->exponent, MPFR_RNDN);
+  set_pair(x, significand_at(fitter, t));
+  mpfr_mul_2si(x, x, fitter->exponent, MPFR_RNDN);
   mpfr_setsign(x, x, fitter->negative, MPFR_RNDN);
 }
 
@@ -133,11 +144,11 @@ static bool probe(Fitter *fitter, int bits) {
   return true;
 }
 
-/* The anchor at the place last moved to. */
-static void anchor_here(Fitter *fitter, mpfr_ptr anchor) {
+static void anchor_at(const Fitter *fitter, double t, mpfr_ptr anchor) {
   const Tile *tile = fitter->tile;
-  mpfr_mul_d(anchor, fitter->m, tile->slope, MPFR_RNDN);
-  mpfr_add_d(anchor, anchor, tile->constant, MPFR_RNDN);
+  set_pair(anchor, tile->slope != 0 ? significand_at(fitter, t) : pair_of(tile->constant, 0));
+  if (tile->slope != 0)
+    mpfr_mul_d(anchor, anchor, tile->slope, MPFR_RNDN);
   mpfr_mul_2si(anchor, anchor, tile->scale, MPFR_RNDN);
 }
 
@@ -151,16 +162,18 @@ typedef struct Residual {
 /* An enclosure less the anchor at t, in the tile's units. */
 static Residual residual_at(Fitter *fitter, double t, const Enclosure *value) {
   MPFR_DECL_INIT(anchor, ARGUMENT_BITS + 64);
-  move_to(fitter, t);
-  anchor_here(fitter, anchor);
+  anchor_at(fitter, t, anchor);
   Residual residual = {.side = side_of(value, anchor),
                        .zero = is_point(value) && mpfr_equal_p(value->low, anchor)};
   mpfr_sub(fitter->scratch, value->low, anchor, MPFR_RNDN);
   mpfr_mul_2si(fitter->scratch, fitter->scratch, -fitter->tile->scale, MPFR_RNDN);
-  residual.value = pair_take(fitter->scratch);
+  residual.value.high = mpfr_get_d(fitter->scratch, MPFR_RNDN);
+  if (fitter->tile->wide || fitter->interpolating)
+    residual.value = pair_take(fitter->scratch);
   mpfr_sub(fitter->scratch, value->high, value->low, MPFR_RNDU);
-  mpfr_mul_2si(fitter->scratch, fitter->scratch, -fitter->tile->scale, MPFR_RNDU);
-  residual.width = mpfr_get_d(fitter->scratch, MPFR_RNDU);
+  residual.width =
+      ldexp(!mpfr_zero_p(fitter->scratch), exponent_of(fitter->scratch) + 1 - fitter->tile->scale) +
+      (fitter->tile->wide || fitter->interpolating ? 0 : 0x1p-53 * fabs(residual.value.high));
   return residual;
 }
 
@@ -277,6 +290,7 @@ static int fit_polynomial(Fitter *fitter) {
   if (anchored && !probe(fitter, bits))
     return 1;
 
+  fitter->interpolating = true;
   double nodes[TILE_TERMS];
   Pair terms[TILE_TERMS];
   double width = 0;
@@ -373,6 +387,23 @@ static int fit_smooth(Fitter *fitter, Effort effort, const Enclosure *range) {
   return fit_polynomial(fitter);
 }
 
+/* Between whole numbers a rounding function has steps, but a format has no numbers there. */
+static bool fit_whole_numbers(Fitter *fitter) {
+  const Problem *problem = fitter->stretch->problem;
+  Tile *tile = fitter->tile;
+  FunctionInfo info;
+  if (fitter->exponent < 0 || !problem->exact || !problem->operation ||
+      problem->declaration_count || problem->measure.arity != 1 ||
+      !catalogue_find(problem->operation, &info, NULL) || strcmp(info.family, "rounding") != 0)
+    return false;
+  int bits = binary_exponent(tile->centre);
+  tile->kind = TILE_ANCHOR;
+  tile->scale = fitter->exponent + bits;
+  tile->slope = copysign(power_of_two(-bits), fitter->negative ? -1 : 1);
+  bound_values(tile, fitter->from, fitter->to);
+  return true;
+}
+
 static int fit_stretch(Fitter *fitter, Effort effort) {
   const Stretch *stretch = fitter->stretch;
   const Format *format = &stretch->problem->measure.inputs[stretch->axis];
@@ -382,6 +413,8 @@ static int fit_stretch(Fitter *fitter, Effort effort) {
   }
   if (stretch->last - stretch->first < PROBES)
     return 1;
+  if (fit_whole_numbers(fitter))
+    return 0;
 
   MPFR_DECL_INIT(end, ARGUMENT_BITS);
   mpfr_srcptr far_corner[MAX_ARGUMENTS];
@@ -423,7 +456,7 @@ int tile_fit(const Stretch *stretch, Effort effort, Tile *tile) {
                    fitter.arguments[a]);
     fitter.pointers[a] = fitter.arguments[a];
   }
-  mpfr_inits2(ARGUMENT_BITS, fitter.m, fitter.scratch, NULL);
+  mpfr_init2(fitter.scratch, ARGUMENT_BITS);
   for (int p = 0; p < PROBES; p++)
     enclosure_init(&fitter.probes[p], ARGUMENT_BITS);
   enclosure_init(&fitter.value, ARGUMENT_BITS);
@@ -433,7 +466,7 @@ int tile_fit(const Stretch *stretch, Effort effort, Tile *tile) {
   enclosure_clear(&fitter.value);
   for (int p = 0; p < PROBES; p++)
     enclosure_clear(&fitter.probes[p]);
-  mpfr_clears(fitter.m, fitter.scratch, NULL);
+  mpfr_clear(fitter.scratch);
   for (int a = 0; a < measure->arity; a++)
     mpfr_clear(fitter.arguments[a]);
   return halvings;

@@ -220,9 +220,11 @@ static bool cuda_judge(Engine *engine, const Order *order, Harvest *harvest, GEr
   CudaEngine *cuda = (CudaEngine *)engine;
   Workspace *workspace = cuda->workspace;
   Layout layout;
+  int64_t start = g_get_monotonic_time();
   g_autoptr(GArray) cuts = send_order(cuda, order, cuda->places, &layout, error);
   if (!cuts)
     return false;
+  int64_t sent = g_get_monotonic_time();
   size_t careful = 0;
   for (uint32_t c = 0; c < cuts->len; c++)
     careful += g_array_index(cuts, Cut, c).quick ? 0 : g_array_index(cuts, Cut, c).chunk.count;
@@ -234,6 +236,8 @@ static bool cuda_judge(Engine *engine, const Order *order, Harvest *harvest, GEr
     return false;
   }
 
+  g_debug("sending took %.3f ms and the device %.3f ms", (double)(sent - start) / 1e3,
+          (double)(g_get_monotonic_time() - sent) / 1e3);
   const Totals *totals = workspace->results.host;
   *harvest = (Harvest){.places = cuda->places,
                        .tallies = at(workspace->results.host, layout.tallies),
