@@ -1,0 +1,88 @@
+"""The whole catalogue, other dtypes and formulas, and binary64 beside plain MPFR."""
+
+from statistics import geometric_mean
+
+from running import Run, table, ulpscope
+
+CUDA_ONE_ARGUMENT = (
+    "sqrt rsqrt cbrt rcbrt rcp exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sincos sinpi "
+    "cospi sincospi asin acos atan sinh cosh tanh asinh acosh atanh erf erfc erfinv erfcinv erfcx "
+    "normcdf normcdfinv tgamma lgamma cyl_bessel_i0 cyl_bessel_i1 j0 j1 y0 y1 frexp logb ilogb modf "
+    "trunc round rint nearbyint ceil floor lrint lround llrint llround fabs"
+).split()
+SIX = "exp log sin tanh erf pow".split()
+GELU = "0.5*x*(1+erf(x/sqrt(2)))"
+
+# Cases that nothing was tuned for.
+UNTUNED = [
+    ["pow", "--dtype", "f16"],
+    ["atan2", "--dtype", "bf16"],
+    ["fmod", "--dtype", "f16"],
+    ["mul", "rotl", "pow", "--dtype", "i16"],
+    ["cast", "--out-dtype", "e4m3"],
+    ["pow", "hypot", "fma", "remquo"],
+    ["gelu", "mish", "softplus", "gelu_tanh_grad"],
+    ["exp", "sin", "--rounding", "up"],
+    ["exp", "sin", "--subnormals", "flush"],
+    ["wave", "--ref", "x*sin(x)", "--expr", "x*sinf(x)"],
+    ["exp", "log", "tan", "erfc", "lgamma", "j0", "pow", "--dtype", "f64"],
+]
+
+
+def slowest(title: str, runs: list[Run], count: int) -> None:
+    rows = sorted((row for run in runs for row in run.rows), key=lambda row: -float(row["seconds"]))
+    cells: list[list[str | float]] = [
+        [
+            " ".join(row[key] for key in ("function", "output", "dtype", "variant")),
+            float(row["points"]),
+            float(row["seconds"]),
+            1e9 * float(row["seconds"]) / float(row["points"]),
+        ]
+        for row in rows[:count]
+    ]
+    table(title, ["case", "points", "s", "ns a point"], cells)
+
+
+def gpu_library() -> None:
+    run = ulpscope(*CUDA_ONE_ARGUMENT, "--target", "cuda", cold=True)
+    title = f"CUDA's f32 functions: {len(run.rows)} cases in {run.seconds:.2f} s, empty cache"
+    slowest(title, [run], 10)
+
+
+def untuned(target: str) -> None:
+    budget = ["--samples", "2^24"] if target == "cpu" else []
+    runs = [ulpscope(*case, *budget, "--target", target) for case in UNTUNED]
+    slowest(f"Other dtypes, arities and formulas on {target}", runs, 40)
+
+
+def cpu_small() -> None:
+    names = "exp log sin tan asinh erf erfc tgamma lgamma j0 y1 gelu mish".split()
+    run = ulpscope(*names, "--dtype", "f16,bf16", "--target", "cpu")
+    slowest("16-bit cases on cpu", [run], 5)
+
+
+def formula(target: str) -> None:
+    span = ["--range", "-12:12", "--target", target, "--expr", "0.5f*x*erfcf(-0.70710678f*x)"]
+    runs = {
+        "gelu": [ulpscope("gelu", *span) for _ in range(2)][-1],
+        GELU: [ulpscope("mine", "--ref", GELU, *span) for _ in range(2)][-1],
+    }
+    rows: list[list[str | float]] = [
+        [name, run.seconds, run.rows[0]["max_ulp"], run.rows[0]["misrounded"]]
+        for name, run in runs.items()
+    ]
+    table(f"A formula on {target}", ["reference", "whole command s", "max ULP", "misrounded"], rows)
+
+
+def binary64(target: str) -> None:
+    budgets = {"cuda": ("2^36", "2^23"), "cpu": ("2^28", "2^21")}[target]
+    options = [*SIX, "--dtype", "f64", "--target", target, "--samples"]
+    screened = ulpscope(*options, budgets[0])
+    plain = ulpscope(*options, budgets[1], "--reference", "mpfr")
+    rows: list[list[str | float]] = []
+    for ours, theirs in zip(screened.rows, plain.rows, strict=True):
+        rates = [float(row["points"]) / float(row["seconds"]) for row in (ours, theirs)]
+        rows.append([ours["function"], *rates, rates[0] / rates[1]])
+    rows.append(["geometric mean", "", "", geometric_mean(float(row[3]) for row in rows)])
+    title = f"binary64 on {target}: {budgets[0]} points, fitting included"
+    table(title, ["function", "points/s", "MPFR points/s", "ratio"], rows)
