@@ -108,6 +108,7 @@ static void set_results(Request *request, const Problem *problem) {
   request->second_is_integer =
       request->output_count > 1 &&
       g_strv_contains((const char *[]){"frexp", "remquo", NULL}, problem->function);
+  request->gives_quotient = g_strcmp0(problem->operation, "remquo_quotient") == 0;
   if (request->second_is_integer)
     request->results[1 - request->output] =
         request->output ? request->measure.inputs[0] : *format_find("i32", NULL);

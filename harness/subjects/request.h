@@ -37,8 +37,9 @@ typedef struct Request {
 
   Measure measure;
   int output, output_count;
-  bool second_is_integer;      /* of two results, as with frexp */
-  int first_operand;           /* the first argument that takes the dtype */
+  bool second_is_integer; /* of two results, as with frexp */
+  bool gives_quotient;    /* the output is remquo's, of which C promises three bits and the sign */
+  int first_operand;      /* the first argument that takes the dtype */
   Format results[MAX_OUTPUTS]; /* each output's format, in an array */
 
   /* A scalar subject's input goes through `promoted` to `operands`, the formats that it sees. */

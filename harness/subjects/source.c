@@ -113,7 +113,8 @@ void source_evaluate(GString *source, const Request *request, const char *expres
   source_quote(source, "--expr", expression);
   g_string_append(source, ");\n");
   if (stored)
-    g_string_append_printf(source, "%s ulpscope_value = %s;\n", deduced, output);
+    g_string_append_printf(source, "%s ulpscope_value = %s%s;\n", deduced, output,
+                           request->gives_quotient ? " % 8" : "");
 }
 
 void source_mark_type(GString *source, const char *type) {

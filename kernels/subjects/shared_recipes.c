@@ -26,11 +26,10 @@ const Recipe c_library_recipes[] = {
      .operands = "float",
      .name = "{function}{f}",
      .expression = "{name}(x, &out1)"},
-    /* C promises only the quotient's sign and its lowest three bits. */
     {.functions = "remquo",
      .operands = "float",
      .name = "{function}{f}",
-     .expression = "out0 = {name}(x, y, &out1), out1 %= 8"},
+     .expression = "{name}(x, y, &out1)"},
     {0},
 };
 

@@ -122,6 +122,7 @@ static double second_result(SubjectSpec spec, const char *function, double x) {
 }
 
 static void several_results_have_names(void **state G_GNUC_UNUSED) {
+  assert_true(second_result(CPU(.expr = "out1 = -29"), "remquo", 1) == -5);
   trial_expect(CPU(.expr = "frexpf(x, &out1)"), "frexp", "f32", AT(48), 0.75);
   assert_true(second_result(CPU(.expr = "frexpf(x, &out1)"), "frexp", 48) == 6);
   assert_true(second_result(CPU(.lib = "libm.so.6", .symbol = "frexpf"), "frexp", 48) == 6);

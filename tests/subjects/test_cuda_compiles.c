@@ -101,6 +101,7 @@ static void every_built_in_expression_compiles(void **state G_GNUC_UNUSED) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GBytes) image = build_first(jobs, &error);
   assert_no_error(error);
+  assert_memory_equal(g_bytes_get_data(image, NULL), "\177ELF", 4);
 }
 
 static void each_shape_of_subject_compiles_whole(void **state G_GNUC_UNUSED) {
@@ -133,10 +134,10 @@ static void users_expressions_compile_with_either_compiler(void **state G_GNUC_U
   assert_type(CUDA(.expr = "TY(x) + y"), "i8:f16", "f16");
   assert_type(CUDA(.expr = "std::fmax(x, y) * M_PI"), "f32", "f64");
   const char *header =
-      trial_file("with space.cuh", "static_assert(sizeof NAME == sizeof \"it's a b\");\n");
+      trial_file("with space.cuh", "static_assert(sizeof NAME == sizeof \"it's $a `b`\");\n");
   SubjectSpec spec =
       CUDA(.expr = "project::tripled(x)", .includes = FILES("tests/subjects/project.cu", header),
-           .flags = "\"-DNAME=\\\"it's a b\\\"\"");
+           .flags = "\"-DNAME=\\\"it's $a `b`\\\"\"");
   assert_type(spec, "f32", "a class type");
   build_forget();
   int before = build_count();
@@ -207,6 +208,7 @@ static void a_compiled_kernel_is_picked_by_name_and_dtype(void **state G_GNUC_UN
         choose(cases[i].kernel, cases[i].args, cases[i].dtype, &chosen, &error);
     assert_no_error(error);
     assert_int_equal(chosen, cases[i].index);
+    assert_int_equal(arguments->len, strlen(SIZES[chosen]));
   }
   g_autoptr(GArray) arguments = choose("offset", "n, x, 2, out", "f32", &chosen, NULL);
   assert_int_equal(g_array_index(arguments, KernelArgument, 2).bits, 0x40000000);

@@ -19,7 +19,7 @@ static uint64_t draw(GRand *random, const Format *format) {
   if (format->bits < 32 || g_rand_boolean(random))
     return bits & format_mask(format);
   uint64_t fraction = ((uint64_t)1 << (format->precision - 1)) - 1;
-  uint64_t field = (uint64_t)(format->emax + g_rand_int_range(random, -28, 66));
+  uint64_t field = (uint64_t)g_rand_int_range(random, format->emax - 28, format->emax + 66);
   return (bits & (format->sign | fraction)) | field << (format->precision - 1);
 }
 

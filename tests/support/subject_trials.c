@@ -122,9 +122,11 @@ static GArray *inputs_for(const Problem *problem, bool notable) {
     const size_t before = rows->len;
     g_array_set_size(rows, before * codes->len);
     uint64_t(*row)[MAX_ARGUMENTS] = (void *)rows->data;
-    for (size_t i = 0; i < rows->len; i++) {
-      memmove(row[i], row[i % before], sizeof *row);
-      row[i][a] = g_array_index(codes, uint64_t, i / before);
+    for (size_t value = 0; value < codes->len; value++) {
+      for (size_t i = 0; i < before; i++) {
+        memmove(row[value * before + i], row[i], sizeof *row);
+        row[value * before + i][a] = g_array_index(codes, uint64_t, value);
+      }
     }
   }
   return rows;

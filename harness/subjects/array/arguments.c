@@ -21,8 +21,10 @@ GStrv arguments_split(const char *text) {
     }
     if (*at == '\0')
       break;
-    if (quote ? *at == quote : *at == '\'' || *at == '"')
-      quote ^= *at;
+    if (*at == quote)
+      quote = 0;
+    else if (!quote && (*at == '\'' || *at == '"'))
+      quote = *at;
     else if (!quote)
       depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
   }

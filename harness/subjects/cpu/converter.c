@@ -30,7 +30,7 @@ static void run_table(const Converter *converter, const void *from, void *to, si
 
 static void keep_low_bytes(const Converter *converter, const void *from, void *to, size_t count) {
   const uint32_t *words = from;
-  if (converter->steps[0].to.bytes == 1) {
+  if (converter->steps[0].to.bytes == 1) { // NOLINT(bugprone-branch-clone): blind to OpenMP loops
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
       ((uint8_t *)to)[i] = (uint8_t)words[i];
@@ -50,7 +50,7 @@ SHARED void narrow_all(const Converter *converter, const void *from, void *to, s
   for (size_t start = 0; start < count; start += BATCH) {
     const size_t length = MIN(BATCH, count - start);
     uint32_t *words = format->bytes == 4 ? (uint32_t *)to + start : codes;
-    if (converter->from.bytes == 4) {
+    if (converter->from.bytes == 4) { // NOLINT(bugprone-branch-clone): as above
 #pragma omp simd
       for (size_t i = 0; i < length; i++)
         words[i] = narrow_single(&plan, ((const uint32_t *)from)[start + i]) << padding;

@@ -22,7 +22,7 @@ typedef struct ScalarSubject {
 static void run_staged(const ScalarSubject *self, const Buffers *buffers, size_t start,
                        size_t count) {
   _Alignas(64) char operands[MAX_ARGUMENTS][STAGE * sizeof(uint64_t)];
-  _Alignas(64) char values[STAGE * 2 * sizeof(uint64_t)];
+  _Alignas(64) char values[STAGE * sizeof(uint64_t[2])];
   const size_t padded = (count + self->granule - 1) / self->granule * self->granule;
   const void *inputs[MAX_ARGUMENTS] = {0};
   for (int a = 0; a < self->arity; a++) {

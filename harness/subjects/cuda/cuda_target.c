@@ -38,6 +38,19 @@ static void diagnose(GArray *diagnoses) {
                 "for --include: install the CUDA toolkit and g++, or set CUDA_HOME");
 }
 
+/* nvcc hands definitions to a shell of its own, which would expand these characters. One backslash
+ * is for nvcc, and one for that shell. */
+static void shield_definitions(GPtrArray *arguments) {
+  g_autoptr(GRegex) special = g_regex_new("(?<!\\\\)(?=[$`])", G_REGEX_RAW, 0, NULL);
+  for (guint i = 1; i < arguments->len; i++) {
+    char *argument = arguments->pdata[i];
+    if (g_str_has_prefix(argument, "-D") || g_str_equal(arguments->pdata[i - 1], "-D")) {
+      arguments->pdata[i] = g_regex_replace_literal(special, argument, -1, 0, "\\\\", 0, NULL);
+      g_free(argument);
+    }
+  }
+}
+
 static Job *job_for_device(const Compiler *compiler, const Request *request, const char *source,
                            bool certain, const char *options) {
   Job *job = job_new(compiler, g_strdup(source));
@@ -45,6 +58,9 @@ static Job *job_for_device(const Compiler *compiler, const Request *request, con
   if (!texts_match(request->flags, "^(-arch|--gpu-architecture|-gencode|--generate-code)\\b"))
     job_add(job, "-arch=sm_%d", device_architecture(request->device, certain));
   job_add_flags(job, request->flags);
+  job->local = request->has_user_flags;
+  if (compiler == &nvcc_compiler)
+    shield_definitions(job->arguments);
   return job;
 }
 
@@ -58,7 +74,6 @@ static Job *nvrtc_job(const Request *request, const char *source, bool certain) 
   Job *job = job_for_device(&nvrtc_compiler, request, source, certain,
                             request->implementation ? "-w -minimal" : "-w");
   job->reads_files = reads_files(request);
-  job->local = job->reads_files;
   return job;
 }
 
