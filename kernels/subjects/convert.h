@@ -49,10 +49,11 @@ SHARED uint64_t convert_drop(const Unpacked *value, int dropped, Rounding roundi
   return kept + (rest != 0 && convert_goes_out(rounding, value->negative));
 }
 
-SHARED uint64_t convert_nan(const Format *to) {
+/* A NaN keeps its sign, which copysign reads. */
+SHARED uint64_t convert_nan(const Format *to, bool negative) {
   if (!format_is_float(to))
     return to->kind == FORMAT_BOOL;
-  return to->specials == SPECIALS_NONE ? to->largest : format_nan(to);
+  return to->specials == SPECIALS_NONE ? to->largest : format_nan(to) | (negative ? to->sign : 0);
 }
 
 /* What stands for an infinity, or for a finite value that rounds past the largest. */
@@ -121,7 +122,7 @@ SHARED uint64_t convert_code(const Conversion *how, const Format *from, uint64_t
     return convert_value(how, &whole, !how->saturate);
   }
   if (format_is_nan(from, code))
-    return convert_nan(&how->to);
+    return convert_nan(&how->to, negative);
   if (format_is_infinite(from, code))
     return convert_overflow(how, negative, true);
   int fraction_bits = from->precision - 1;

@@ -13,7 +13,7 @@ enum { NARROWING_POINT = 28 };
 typedef struct Narrowing {
   int32_t fraction_bits, emin, binades;
   uint32_t is_even, is_away, goes_out[2];
-  uint32_t sign, largest, negative_zero, over[2], infinite[2], nan;
+  uint32_t sign, largest, negative_zero, over[2], infinite[2], nan[2];
 } Narrowing;
 
 SHARED bool narrowing_serves(const Format *from, const Format *to) {
@@ -32,9 +32,9 @@ SHARED Narrowing narrowing_of(const Conversion *how) {
   plan.sign = (uint32_t)to->sign;
   plan.largest = (uint32_t)to->largest;
   plan.negative_zero = (uint32_t)convert_zero(to, true);
-  plan.nan = (uint32_t)convert_nan(to);
   for (int negative = 0; negative < 2; negative++) {
     plan.goes_out[negative] = 0U - convert_goes_out(how->rounding, negative);
+    plan.nan[negative] = (uint32_t)convert_nan(to, negative);
     plan.over[negative] = (uint32_t)convert_overflow(how, negative, false);
     plan.infinite[negative] = (uint32_t)convert_overflow(how, negative, true);
   }
@@ -73,7 +73,7 @@ SHARED uint32_t narrow(const Narrowing *plan, int exponent_bits, uint32_t top, u
   code = narrowing_pick(0U - (magnitude > plan->largest),
                         narrowing_pick(negative, plan->over[1], plan->over[0]), code);
   const uint32_t special =
-      narrowing_pick(0U - (fraction != 0), plan->nan,
+      narrowing_pick(0U - (fraction != 0), narrowing_pick(negative, plan->nan[1], plan->nan[0]),
                      narrowing_pick(negative, plan->infinite[1], plan->infinite[0]));
   return narrowing_pick(0U - (field == field_limit), special, code);
 }

@@ -70,6 +70,7 @@ static void special_values_follow_each_format(void **state G_GNUC_UNUSED) {
   assert_int_equal(convert(464, "e4m3", false, false), 0x7e);
   assert_int_equal(convert(465, "e4m3", false, false), 0x7f);
   assert_int_equal(convert(465, "e4m3", true, false), 0x7e);
+  assert_int_equal(convert(-NAN, "f16", false, false), 0xfe00);
   assert_int_equal(convert(NAN, "e2m1", false, false), 0x7);
   assert_int_equal(convert(-0.0, "bf16", false, false), 0x8000);
   assert_int_equal(convert(-0.0, "e4m3fnuz", false, false), 0);

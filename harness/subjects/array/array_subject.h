@@ -16,6 +16,8 @@ typedef struct ArrayMemory {
   bool (*copy)(void *to, const void *from, size_t bytes, void *stream, GError **error);
 } ArrayMemory;
 
+extern const ArrayMemory host_memory;
+
 typedef struct Invoker Invoker;
 
 struct Invoker {

@@ -93,7 +93,8 @@ static uint64_t convert_quadruple(const Conversion *how, uint64_t high, uint64_t
                     .leading = (uint64_t)1 << 63 | high << 15 | low >> 49,
                     .trailing = low << 15};
   if (field == 0x7fff)
-    return has_fraction ? convert_nan(&how->to) : convert_overflow(how, value.negative, true);
+    return has_fraction ? convert_nan(&how->to, value.negative)
+                        : convert_overflow(how, value.negative, true);
   /* A subnormal is taken for a normal of like size: both lie far below every format. */
   return field || has_fraction ? convert_value(how, &value, how->wrap_floats)
                                : convert_zero(&how->to, value.negative);

@@ -134,6 +134,8 @@ static bool host_copy(void *to, const void *from, size_t bytes, void *stream G_G
   return true;
 }
 
+const ArrayMemory host_memory = {host_allocate, host_release, host_copy};
+
 static bool invoke(Invoker *invoker, const uint64_t *slots, void *stream G_GNUC_UNUSED,
                    GError **error) {
   const HostInvoker *self = (HostInvoker *)invoker;
@@ -149,9 +151,8 @@ static void close_invoker(Invoker *invoker) {
 }
 
 static Subject *open_array(const Request *request, const HostCode *code, GError **error) {
-  static const ArrayMemory MEMORY = {host_allocate, host_release, host_copy};
   HostInvoker *self = g_new0(HostInvoker, 1);
-  self->invoker = (Invoker){&MEMORY, code->symbol, invoke, close_invoker};
+  self->invoker = (Invoker){&host_memory, code->symbol, invoke, close_invoker};
   self->code = *code;
   self->wrapper = (Wrapper *)library_symbol(code->compiled, WRAPPER_NAME, error);
   if (self->wrapper)
