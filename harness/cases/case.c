@@ -202,7 +202,9 @@ bool case_read_inputs(Case *tested, GError **error) {
   sampling->budget = description_number(description, OPTION_SAMPLES, 0);
   sampling->seed = description_number(description, OPTION_SEED, 0);
   sampling->search = description_flag(description, OPTION_SEARCH);
-  sampling->skip_traps = strcmp(tested->subject.target, "cpu") == 0;
+  /* Whatever takes dumped inputs may well run on a CPU. */
+  sampling->skip_traps =
+      g_strv_contains((const char *const[]){"cpu", "dump", NULL}, tested->subject.target);
   const Measure *measure = &tested->problem->measure;
   const Setting *list = description_setting(description, OPTION_INPUTS, 0);
   if (sampling->search + (list != NULL) + (description->settings[OPTION_AT] != NULL) > 1) {

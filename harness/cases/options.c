@@ -19,6 +19,7 @@ static const char *const shifts[] = {"unspecified", "out", "masked", NULL};
 static const char *const casts[] = {"unspecified", "saturate", "wrap", NULL};
 static const char *const references[] = {"auto", "mpfr", NULL};
 static const char *const exceptions[] = {"show", "flags", "all", "none", NULL};
+static const char *const encodings[] = {"npy", "raw", "raw-be", NULL};
 static const char *const layouts[] = {"in-place", "misaligned", "reversed", "all", "none", NULL};
 
 const Option options[OPTION_COUNT] = {
@@ -143,6 +144,10 @@ const Option options[OPTION_COUNT] = {
                        ANY_RUN, VALUE_SWITCH},
     [OPTION_OUT] = {"out", "DIR", "The folder for results and reports (ulpscope-out)", ROLE_RUN,
                     ANY_RUN, VALUE_PATH},
+    /* It has no role, so that only the commands that name it take it. */
+    [OPTION_ENCODING] = {"encoding", "npy|raw|raw-be",
+                         "Of dumped arrays; raw-be is big-endian (npy)", 0, SCOPE_COMMAND,
+                         VALUE_CHOICE, .choices = encodings},
 
     [OPTION_DESCRIPTION] = {"description", "TEXT", "What a suite or case is for", ROLE_RUN,
                             SCOPE_SUITE | SCOPE_CASE},

@@ -23,6 +23,13 @@ static const Command commands[] = {
      0, ANY_NUMBER, ~0U, 0},
     {"eval", "FUNCTION X [Y [Z]]", "One input: got, exact, expected, error, bits", command_eval, 2,
      1 + MAX_ARGUMENTS, ROLE_ROW | ROLE_MEASURE | ROLE_SUBJECT | ROLE_LIMITS | ROLE_METHOD, 0},
+    {"dump", "FUNCTION [--out DIR]",
+     "Write the inputs as arrays, for a subject that runs elsewhere", command_dump, 1, ANY_NUMBER,
+     ROLE_ROW | ROLE_MEASURE | ROLE_INPUTS, BIT(OPTION_OUT) | BIT(OPTION_ENCODING)},
+    {"judge", "DIR [FILE...]", "Judge the results that came back for a dump", command_judge, 1,
+     ANY_NUMBER, ROLE_MEASURE | ROLE_LIMITS | ROLE_WAIVERS,
+     BIT(OPTION_NAME) | BIT(OPTION_REFERENCE) | BIT(OPTION_THREADS) | BIT(OPTION_BASELINE) |
+         BIT(OPTION_ACCEPT) | BIT(OPTION_OUT) | BIT(OPTION_ENCODING)},
     {"compare", "DIR DIR... --out DIR", "Runs side by side", command_compare, 2, ANY_NUMBER, 0,
      BIT(OPTION_OUT)},
     {"merge", "DIR... --out DIR", "Shards into one run", command_merge, 1, ANY_NUMBER, 0,

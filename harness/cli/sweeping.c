@@ -14,6 +14,13 @@ bool add_operands(Description *request, const char *option, char **operands, GEr
   return true;
 }
 
+int present_run(const Finished *finished, GError **error) {
+  int status = present_results(finished->results, finished->folder, error);
+  if (finished->baseline && !*error)
+    accept_results(finished->results, finished->baseline, error);
+  return status;
+}
+
 int command_run(Description *request, char **operands, GError **error) {
   if (!add_operands(request, "function", operands, error))
     return STATUS_NOT_DONE;
@@ -21,12 +28,7 @@ int command_run(Description *request, char **operands, GError **error) {
   Observer observer = display_observer(&display);
   g_autoptr(Finished) finished = run_request(request, true, &observer, error);
   display_clear(&display);
-  if (!finished)
-    return STATUS_NOT_DONE;
-  int status = present_results(finished->results, finished->folder, error);
-  if (finished->baseline && !*error)
-    accept_results(finished->results, finished->baseline, error);
-  return status;
+  return finished ? present_run(finished, error) : STATUS_NOT_DONE;
 }
 
 static void print_value(const char *label, const Format *format, uint64_t code) {

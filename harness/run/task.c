@@ -76,6 +76,9 @@ static GArray *inputs_to_retry(const Task *task) {
 static bool sweep(const Task *task, SweepRequest request, Result *result, GError **error) {
   const Case *tested = task->tested;
   g_autoptr(GArray) retry = inputs_to_retry(task);
+  for (guint i = retry->len; i-- > 0;)
+    if (!subject_knows(request.subject, inputs_at(retry, i)))
+      g_array_remove_index(retry, i);
   request.problem = tested->problem;
   request.sampling = tested->sampling;
   request.rules = (const Rule *)task->criteria->rules->data;

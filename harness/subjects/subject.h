@@ -36,7 +36,14 @@ struct Subject {
   /* Optional: the cudaKernel_t `ulpscope_blocks` of kernels/cuda/subject_kernels.cuh, which makes
    * its own inputs. */
   void *block_kernel;
+  /* Optional: whether it has a result for this input of MAX_ARGUMENTS codes. A subject with this
+   * answers for its plan's inputs only, and fails on any other. */
+  bool (*knows)(const Subject *subject, const uint64_t *input);
   void (*close)(Subject *subject); /* frees the subject */
 };
+
+static inline bool subject_knows(const Subject *subject, const uint64_t *input) {
+  return !subject->knows || subject->knows(subject, input);
+}
 
 #endif

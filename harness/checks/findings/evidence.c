@@ -54,6 +54,9 @@ void evidence_clear(Evidence *evidence) {
 uint64_t *evidence_evaluate(Evidence *evidence, const GArray *inputs) {
   if (evidence->error || !evidence->subject || inputs->len == 0)
     return NULL;
+  for (guint i = 0; i < inputs->len; i++)
+    if (!subject_knows(evidence->subject, inputs_at(inputs, i)))
+      return NULL;
   g_autofree uint64_t *outputs = g_new(uint64_t, inputs->len);
   return subject_evaluate(evidence->subject, evidence->measure, inputs_at(inputs, 0), inputs->len,
                           outputs, &evidence->error)
@@ -61,8 +64,17 @@ uint64_t *evidence_evaluate(Evidence *evidence, const GArray *inputs) {
              : NULL;
 }
 
-GArray *evidence_probe(Evidence *evidence, const GArray *inputs) {
+static GArray *known_inputs(const Subject *subject, const GArray *inputs) {
+  GArray *known = inputs_new();
+  for (guint i = 0; subject && i < inputs->len; i++)
+    if (subject_knows(subject, inputs_at(inputs, i)))
+      g_array_append_vals(known, inputs_at(inputs, i), 1);
+  return known;
+}
+
+GArray *evidence_probe(Evidence *evidence, const GArray *wanted) {
   GArray *points = points_new();
+  g_autoptr(GArray) inputs = known_inputs(evidence->subject, wanted);
   g_autofree uint64_t *outputs = evidence_evaluate(evidence, inputs);
   for (guint i = 0; outputs && i < inputs->len; i++) {
     if (problem_is_slow(evidence->problem, inputs_at(inputs, i)))

@@ -54,12 +54,16 @@ static bool adopt(Request *request, const Implementation *implementation G_GNUC_
   return true;
 }
 
-/* The device's own driver compiles, when the subject is opened. */
-static GPtrArray *plan(const Request *request, bool certain G_GNUC_UNUSED, GError **error) {
-  if (request->route == ROUTE_EXPRESSION)
+/* The device's own driver compiles, when the subject is opened, so nothing is known before that. */
+static GPtrArray *plan(const Request *request, bool certain, GError **error) {
+  if (request->route != ROUTE_EXPRESSION)
+    fail_with(error, "opencl runs built-in subjects and --expr; to test a function of yours, "
+                     "--include its file and call it in --expr");
+  else if (!certain)
+    fail_with(error, "an expression's type cannot be checked on opencl; give --out-dtype in place "
+                     "of --promotion");
+  else
     return jobs_new();
-  fail_with(error, "opencl runs built-in subjects and --expr; to test a function of yours, "
-                   "--include its file and call it in --expr");
   return NULL;
 }
 

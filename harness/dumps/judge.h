@@ -1,0 +1,13 @@
+/* Judges the results that came back for a dump, as an ordinary run. */
+#ifndef ULPSCOPE_DUMPS_JUDGE_H
+#define ULPSCOPE_DUMPS_JUDGE_H
+
+#include "harness/run/run.h"
+
+/* `paths` is NULL-terminated: a file for each result, one for all, or none for the folder's own.
+ * `request` is laid on the dump's options, and may not change the inputs. Nothing is stored unless
+ * every file fits. The caller frees what it gets. */
+Finished *dump_judge(const char *folder, const char *const *paths, const Description *request,
+                     const Observer *observer, GError **error);
+
+#endif
