@@ -21,6 +21,7 @@ test_needs=(
   "openmpi-bin command -v mpirun"
   "libsleef-dev pkg-config --exists sleef"
   "pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd"
+  "ocl-icd-libopencl1 compgen -G /usr/lib/*/libOpenCL.so.1"
 )
 lint_needs=(
   "clang-format clang-format --version"

@@ -6,7 +6,7 @@ project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-export CUDA_VISIBLE_DEVICES= project
+export CUDA_VISIBLE_DEVICES='' project
 
 fail() {
   echo "FAILED at line ${BASH_LINENO[-2]}: $*" >&2
