@@ -23,8 +23,8 @@ enum {
   TELLING_RUN = 256,   /* a shorter run may go to MPFR only because a tile would not pay */
 };
 
-/* Of what the survey leaves. Trials only need to find the place, and colonies do the rest. */
-static const double COLONY_SHARE = 0.7;
+/* Of what the survey leaves. With more, too few trials remain to find the best place. */
+static const double COLONY_SHARE = 0.4;
 
 struct Search {
   Layout *layout;

@@ -109,7 +109,8 @@ void assert_plan_sound(const Plan *plan, const Problem *problem, const Sampling 
     assert_input_sound(plan, problem, sampling, run, 0);
     assert_input_sound(plan, problem, sampling, run, run->count - 1);
     for (uint64_t spot = 0; spot < MIN(SPOTS, run->count - 1); spot++)
-      assert_input_sound(plan, problem, sampling, run, scramble(r + spot) % run->count);
+      assert_input_sound(plan, problem, sampling, run,
+                         multiply_high(scramble(r + spot), run->count));
   }
   assert_int_equal(points, plan->points);
   assert_in_range(plan->runs->len, 1, 1 << 17);
