@@ -47,9 +47,16 @@
   max_ulp: 16
   source: *f32
 
-- names: [half_cos, half_divide, half_exp, half_exp2, half_exp10, half_log, half_log2, half_log10,
-          half_powr, half_recip, half_rsqrt, half_sin, half_sqrt, half_tan]
+- names: [half_divide, half_exp, half_exp2, half_exp10, half_log, half_log2, half_log10, half_powr,
+          half_recip, half_rsqrt, half_sqrt]
   dtype: f32
+  max_ulp: 8192
+  source: *f32
+
+# Their definitions admit no larger argument.
+- names: [half_cos, half_sin, half_tan]
+  dtype: f32
+  range: -65536:65536
   max_ulp: 8192
   source: *f32
 
