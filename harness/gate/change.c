@@ -200,12 +200,25 @@ static void compare_same_inputs(Comparison *comparison) {
   comparison->better |= exceeds(&earlier->score, &now);
 }
 
+static bool has_range(const BaselineRow *earlier, const char *variant) {
+  g_autofree char *was = variant_part(earlier->name.variant, ROLE_INPUTS);
+  g_autofree char *now = variant_part(variant, ROLE_INPUTS);
+  return g_ascii_strcasecmp(was, now) == 0;
+}
+
 /* Whether the baseline tried every input that the case may try. */
 static bool baseline_covers(const BaselineRow *earlier, const Case *tested) {
-  g_autofree char *was = variant_part(earlier->name.variant, ROLE_INPUTS);
-  g_autofree char *now = variant_part(tested->variant, ROLE_INPUTS);
-  bool same_range = g_ascii_strcasecmp(was, now) == 0;
-  return earlier->coverage == COVERAGE_EXHAUSTIVE && (same_range || !*was);
+  return earlier->coverage == COVERAGE_EXHAUSTIVE &&
+         (has_range(earlier, tested->variant) || has_range(earlier, ""));
+}
+
+/* Another release may divide a range otherwise, and so give the same inputs another fingerprint. */
+static bool has_same_inputs(const BaselineRow *earlier, const Result *result) {
+  const Figures *figures = &result->figures;
+  return figures->coverage == earlier->coverage &&
+         (figures->inputs_fingerprint == earlier->inputs_fingerprint ||
+          (earlier->coverage == COVERAGE_EXHAUSTIVE && figures->counts.points == earlier->points &&
+           has_range(earlier, result->variant)));
 }
 
 static void compare_maxima(Comparison *comparison) {
@@ -252,8 +265,7 @@ void change_assess(const Case *tested, Subject *subject, const BaselineRow *earl
   const Figures *figures = &result->figures;
   Comparison comparison = {
       .tested = tested, .subject = subject, .earlier = earlier, .result = result};
-  bool same_inputs = figures->inputs_fingerprint == earlier->inputs_fingerprint &&
-                     figures->coverage == earlier->coverage;
+  bool same_inputs = has_same_inputs(earlier, result);
   bool identical =
       !result->swept || (same_inputs && figures->fingerprint == earlier->score.fingerprint);
   /* The worst inputs may have come down from a search, and lie outside the sweep's. */

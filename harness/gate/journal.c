@@ -69,7 +69,7 @@ static void recover_finished(const char *folder, const char *heading, Results *r
                              GHashTable *kept) {
   g_autoptr(Results) finished = results_load(folder, NULL);
   g_autofree char *its_heading = finished ? heading_of(finished) : NULL;
-  if (g_strcmp0(its_heading, heading) != 0)
+  if (!finished || strcmp(its_heading, heading) != 0)
     return;
   size_t count = 0;
   g_autofree Result **rows = (Result **)g_ptr_array_steal(finished->rows, &count);
