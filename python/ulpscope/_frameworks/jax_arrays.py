@@ -53,7 +53,7 @@ class Arrays(Framework):
         if device.platform == "cpu":
             return numpy_arrays.Arrays.describe(numpy.asarray(array))
         dtype = numpy_arrays.dtype_text(array.dtype)
-        if dtype.startswith(("float4", "float6")):
+        if dtype.startswith(("float4_", "float6_")):
             raise Error(f"JAX may pack {dtype} on a device, so it can be judged on the cpu only")
         place = f"cuda:{device.local_hardware_id}"
         return Exported(array, array.unsafe_buffer_pointer(), array.shape, dtype, place)
