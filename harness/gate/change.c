@@ -146,7 +146,8 @@ static void describe_shift(Comparison *comparison, Shift *shift, bool locate) {
   if (example && shift->worse && !comparison->worse &&
       input_compare(example->input, result->figures.worst[0].input) != 0) {
     g_autofree char *replay = result_replay(result, example->input);
-    say(comparison, "replay that input with %s", replay);
+    if (replay)
+      say(comparison, "replay that input with %s", replay);
   }
 }
 

@@ -41,10 +41,13 @@ Result *task_row(const Task *task) {
     return result;
   result->by_count = tested->problem->counts;
   result->measure = tested->problem->measure;
+  verdict_record_criteria(task->criteria, result);
+  /* No command line can run a subject that the caller brought. */
+  if (tested->description->supplied)
+    return result;
   result->options = run_arguments(tested->description);
   result->replay_options =
       description_words(tested->description, ROLE_ROW | ROLE_MEASURE | ROLE_SUBJECT | ROLE_LIMITS);
-  verdict_record_criteria(task->criteria, result);
   return result;
 }
 
