@@ -12,6 +12,11 @@ bool reach_allows(const Case *tested, const uint64_t *input);
  * caller owns. Most are ordinary numbers; some are zeros, infinities and NaNs. */
 GArray *reach_draw(const Case *tested, size_t count);
 
+/* Whether two codes are the same, any NaN counting as any other. */
+static inline bool codes_are_alike(const Format *format, uint64_t a, uint64_t b) {
+  return a == b || (format_is_nan(format, a) && format_is_nan(format, b));
+}
+
 /* The ordinals of a format's lowest and highest values, infinities included. */
 Span format_ordinals(const Format *format);
 

@@ -25,6 +25,10 @@ cases:
   - {name: lopsided, function: atan, expr: "x < -1 ? nextafterf(atanf(x), 0) : atanf(x)"}
   - {name: uneven, function: cos, dtype: f16, expr: "x == -3 ? -0.5f : cosf(x)"}
   - {name: stretch, function: log, expr: "logf(x) + (x >= 4 && x < 8 ? 1e-3f : 0)"}
+  - {name: half-added, function: round, expr: "floorf(x + 0.5f)"}
+  - {name: no-pole, function: asinh, expr: "logf(x + sqrtf(x * x + 1))"}
+  - {name: operands-zeroed, function: add,
+     expr: "(fabsf(x) < FLT_MIN ? x * 0 : x) + (fabsf(y) < FLT_MIN ? y * 0 : y)"}
   - {name: signless, function: sqrt, expr: "sqrtf(x + 0.0f)"}
 
   # The subject aborts if a probe leaves the range or the list.

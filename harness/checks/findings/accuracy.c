@@ -79,8 +79,8 @@ void find_near_ties(Evidence *evidence) {
     return;
   result_add_finding(evidence->result, "%s: %s.",
                      worst <= 0.5
-                         ? "Wrong only at ties"
-                         : "Wrong only at or next to ties, as when a value is rounded twice",
+                         ? "Misrounded only at ties"
+                         : "Misrounded only at or next to ties, as when a value is rounded twice",
                      phrase_point(measure, &evidence->figures->most_steps).text);
   evidence->explained = true;
 }
@@ -127,19 +127,21 @@ static const Point *cancelled_point(const Evidence *evidence) {
   return chosen;
 }
 
+typedef enum Site { SITE_NONE, SITE_SMALL, SITE_LARGE } Site;
+
 /* Terms that cancel leave an absolute error of about an ULP of the terms. That is large only beside
  * a small result or, where the sum is a divisor, beside a large one. */
-static const char *cancellation_site(const Format *format, const Point *bad, const Point *good) {
+static Site cancellation_site(const Format *format, const Point *bad, const Point *good) {
   const double due = magnitude_of(format, bad->expected);
   const double usual = magnitude_of(format, good->expected);
   const double got = format_value(format, bad->got);
-  const bool is_pole = due > usual;
-  const double error = is_pole ? fabs(1 / got - 1 / format_value(format, bad->expected)) * usual
-                               : fabs(got - format_value(format, bad->expected)) / usual;
+  const bool is_large = due > usual;
+  const double error = is_large ? fabs(1 / got - 1 / format_value(format, bad->expected)) * usual
+                                : fabs(got - format_value(format, bad->expected)) / usual;
   const double ulps = ldexp(error, format->precision);
   if (fmax(due / usual, usual / due) < 8 || !(ulps > 1.0 / 4096 && ulps < 256))
-    return NULL;
-  return is_pole ? "near a pole" : "where the result is small";
+    return SITE_NONE;
+  return is_large ? SITE_LARGE : SITE_SMALL;
 }
 
 void find_cancellation(Evidence *evidence) {
@@ -148,19 +150,20 @@ void find_cancellation(Evidence *evidence) {
       !format_is_float(&measure->inputs[0]) || !format_is_float(&measure->output))
     return;
   const Point *bad = cancelled_point(evidence);
-  for (int rises = 0; bad && rises < 2; rises++) {
-    Point good;
-    const char *site = walk_to_accurate(evidence, bad, rises, &good)
-                           ? cancellation_site(&measure->output, bad, &good)
-                           : NULL;
-    if (!site)
-      continue;
-    result_add_finding(evidence->result,
-                       "Loses accuracy %s, as from cancellation: %s, while %s is %s off.", site,
-                       phrase_point(measure, bad).text, phrase_input(measure, good.input).text,
-                       phrase_count(good.steps, "step").text);
+  Point good[2];
+  Site sites[2] = {SITE_NONE, SITE_NONE};
+  for (int rises = 0; bad && rises < 2 && sites[0] != SITE_SMALL; rises++)
+    if (walk_to_accurate(evidence, bad, rises, &good[rises]))
+      sites[rises] = cancellation_site(&measure->output, bad, &good[rises]);
+  /* A result that is large beside those on only one side is merely growing. */
+  const bool is_pole = sites[0] == SITE_LARGE && sites[1] == SITE_LARGE;
+  if (!is_pole && sites[0] != SITE_SMALL && sites[1] != SITE_SMALL)
     return;
-  }
+  const Point *accurate = &good[sites[1] == SITE_SMALL];
+  result_add_finding(
+      evidence->result, "Loses accuracy %s, as from cancellation: %s, while %s is %s off.",
+      is_pole ? "near a pole" : "where the result is small", phrase_point(measure, bad).text,
+      phrase_input(measure, accurate->input).text, phrase_count(accurate->steps, "step").text);
 }
 
 static double binade_ulps(const Figures *figures, guint index) {

@@ -71,6 +71,10 @@ static const Point *flushed_result_example(const Evidence *evidence) {
       return NULL;
     if (!is_false_zero(evidence->measure, point) || !format_is_subnormal(format, point->expected))
       continue;
+    /* With several arguments the sweep's points may lack every normal input with such a result. */
+    uint64_t zeroed[MAX_ARGUMENTS];
+    if (evidence->measure->arity > 1 && zero_subnormals(evidence->measure, point->input, zeroed))
+      continue;
     reaches_top |= magnitude_of(format, point->expected) > ldexp(1, format->emin - 1);
     if (!example || point->steps > example->steps)
       example = point;

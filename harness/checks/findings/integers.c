@@ -156,7 +156,7 @@ void find_wrong_sign(Evidence *evidence) {
   const bool negative = wrong[1] > 0;
   if (!evidence->explained && evidence->problem->exact && wrong[negative] >= LEAST_RIGHT &&
       wrong[!negative] == 0 && points[!negative] >= LEAST_RIGHT)
-    result_add_finding(evidence->result, "Wrong only where x is %snegative: %s.",
+    result_add_finding(evidence->result, "Misrounded only where x is %snegative: %s.",
                        negative ? "" : "not ",
                        phrase_point(evidence->measure, &figures->most_steps).text);
 }

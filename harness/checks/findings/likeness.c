@@ -168,34 +168,49 @@ static GArray *tie_inputs(const Evidence *evidence) {
   return inputs;
 }
 
+/* Of some probes: how many there are, how many are wrong, and the first of those. */
+typedef struct Score {
+  size_t tried, wrong;
+  const Point *example;
+} Score;
+
+static void say_ties(Evidence *evidence, const Score *by_sign) {
+  const bool negative = by_sign[1].wrong > 0;
+  const Score *side = &by_sign[negative];
+  const Phrase which =
+      by_sign[!negative].wrong == 0 && side->wrong == side->tried
+          ? phrase("every %s tie tried (%zu)", negative ? "negative" : "positive", side->tried)
+          : phrase("%zu of the %zu ties tried", by_sign[0].wrong + by_sign[1].wrong,
+                   by_sign[0].tried + by_sign[1].tried);
+  result_add_finding(evidence->result, "Wrong at %s: %s.", which.text,
+                     phrase_point(evidence->measure, side->example).text);
+}
+
 void find_wrong_ties(Evidence *evidence) {
   if (evidence->explained || !rounds_to_integer(evidence))
     return;
   g_autoptr(GArray) inputs = tie_inputs(evidence);
   g_autoptr(GArray) points = evidence_probe(evidence, inputs);
-  size_t tried[2] = {0};
-  size_t wrong[2] = {0};
-  const Point *example = NULL;
+  Score ties[2] = {{0}};
+  Score neighbours = {0};
   for (guint i = 0; i < points->len; i++) {
     const Point *point = points_at(points, i);
     const bool negative = format_is_negative(&evidence->measure->inputs[0], point->input[0]);
-    if (!is_tie(evidence, point) && point_is_wrong(point))
-      return;
-    tried[negative] += is_tie(evidence, point);
-    wrong[negative] += point_is_wrong(point);
-    if (!example && point_is_wrong(point))
-      example = point;
+    Score *score = is_tie(evidence, point) ? &ties[negative] : &neighbours;
+    score->tried++;
+    if (point_is_wrong(point) && score->wrong++ == 0)
+      score->example = point;
   }
-  if (!example)
+  /* Where many neighbours are wrong too, ties are not the trouble. */
+  if (neighbours.wrong * 4 >= neighbours.tried)
     return;
-  const bool negative = wrong[1] > 0;
-  Phrase which =
-      wrong[!negative] == 0 && wrong[negative] == tried[negative]
-          ? phrase("every %s tie tried (%zu)", negative ? "negative" : "positive", tried[negative])
-          : phrase("%zu of the %zu ties tried", wrong[0] + wrong[1], tried[0] + tried[1]);
-  result_add_finding(evidence->result, "Wrong at %s: %s.", which.text,
-                     phrase_point(evidence->measure, example).text);
-  evidence->explained = true;
+  if (ties[0].example || ties[1].example)
+    say_ties(evidence, ties);
+  if (neighbours.example)
+    result_add_finding(evidence->result,
+                       "Wrong next to a tie, as when x + 0.5 is rounded first: %s.",
+                       phrase_point(evidence->measure, neighbours.example).text);
+  evidence->explained = ties[0].example || ties[1].example || neighbours.example;
 }
 
 /* Which policy, if any, a shift follows where none was named. */

@@ -5,15 +5,11 @@
 
 enum { LISTED_STRETCHES = 3, VARIED_RESULTS = 8 };
 
-static bool is_same_value(const Format *format, uint64_t a, uint64_t b) {
-  return a == b || (format_is_nan(format, a) && format_is_nan(format, b));
-}
-
 /* How often the expected value changes from point to point; 0 if a result is not `got`. */
 static size_t variety_under(const Format *format, const GArray *points, uint64_t got) {
   size_t changes = 1;
   for (guint i = 0; i < points->len; i++) {
-    if (!is_same_value(format, points_at(points, i)->got, got))
+    if (!codes_are_alike(format, points_at(points, i)->got, got))
       return 0;
     changes += i > 0 && format_steps(format, points_at(points, i)->expected,
                                      points_at(points, i - 1)->expected) > USUAL_STEPS;

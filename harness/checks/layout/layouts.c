@@ -198,7 +198,7 @@ static void report(Checker *checker, size_t group, const Trial *trial, bool gate
   /* One fault shows in many arrangements, and is said once. */
   if (gates ? checker->reported >> checker->harm.kind & 1 : checker->reported)
     return;
-  checker->reported |= (unsigned)gates << checker->harm.kind;
+  checker->reported |= gates ? 1U << checker->harm.kind : 0;
   text[0] = g_ascii_toupper(text[0]);
   if (gates)
     result_add_finding(checker->result, "%s.", text);

@@ -1,14 +1,12 @@
 #include "harness/checks/layout/rig.h"
 
-#include "harness/inputs/builder.h"
+#include "harness/checks/reach.h"
 #include "harness/subjects/array/array.h"
 #include "harness/subjects/array/array_subject.h"
 
 #ifdef ULPSCOPE_HAS_CUDA
 #include "harness/subjects/cuda/device.h"
 #endif
-
-#include <stdlib.h>
 
 enum {
   OUTPUT = MAX_ARGUMENTS, /* its number among the arrays */
@@ -41,25 +39,9 @@ struct Rig {
   const Arrangement *arrangement;
 };
 
-static void *allocate_on_host(size_t bytes, void *stream G_GNUC_UNUSED, GError **error) {
-  void *data = aligned_alloc(GUARD_BYTES, (bytes / GUARD_BYTES + 1) * GUARD_BYTES);
-  if (!data)
-    fail_with(error, "there is no memory for the layout checks");
-  return data;
-}
-
-static void release_on_host(void *data, void *stream G_GNUC_UNUSED) { free(data); }
-
-static bool copy_on_host(void *to, const void *from, size_t bytes, void *stream G_GNUC_UNUSED,
-                         GError **error G_GNUC_UNUSED) {
-  memcpy(to, from, bytes);
-  return true;
-}
-
 static const ArrayMemory *memory_of(const Subject *subject, GError **error) {
-  static const ArrayMemory HOST = {allocate_on_host, release_on_host, copy_on_host};
   if (subject->memory == MEMORY_HOST)
-    return &HOST;
+    return &host_memory;
 #ifdef ULPSCOPE_HAS_CUDA
   return device_check(cudaSetDevice(subject->device), "starting the GPU", error) ? &device_memory
                                                                                  : NULL;
@@ -187,10 +169,6 @@ static bool is_poison(const Array *array, size_t byte, int poison) {
   return true;
 }
 
-static bool same_result(const Format *format, uint64_t a, uint64_t b) {
-  return a == b || (format_is_nan(format, a) && format_is_nan(format, b));
-}
-
 /* Afterwards `wanted` differs from `seen` only outside the elements. */
 static void compare_elements(Rig *rig, Harm *harm) {
   Array *output = output_of(rig);
@@ -203,7 +181,7 @@ static void compare_elements(Rig *rig, Harm *harm) {
     uint64_t plain = format_load(format, output->wanted + byte, 0);
     memcpy(output->wanted + byte, output->seen + byte, (size_t)format->bytes);
     HarmKind kind = is_poison(output, byte, FIRST_POISON) ? HARM_UNWRITTEN : HARM_DIFFERENT;
-    if (kind == HARM_DIFFERENT && same_result(format, got, plain))
+    if (kind == HARM_DIFFERENT && codes_are_alike(format, got, plain))
       continue;
     if (harm->kind == HARM_NONE) {
       *harm = (Harm){.kind = kind, .element = element, .point = {.got = got, .expected = plain}};
@@ -243,7 +221,8 @@ static bool confirm(Rig *rig, Harm *harm, GError **error) {
   if (harm->kind == HARM_UNWRITTEN && is_poison(output, byte, SECOND_POISON))
     return true;
   uint64_t again = format_load(output->format, output->seen + byte, 0);
-  harm->kind = same_result(output->format, again, harm->point.got) ? HARM_DIFFERENT : HARM_UNSTEADY;
+  harm->kind =
+      codes_are_alike(output->format, again, harm->point.got) ? HARM_DIFFERENT : HARM_UNSTEADY;
   if (harm->kind == HARM_UNSTEADY)
     harm->point.expected = again;
   return true;
@@ -252,7 +231,7 @@ static bool confirm(Rig *rig, Harm *harm, GError **error) {
 bool rig_try(Rig *rig, const Arrangement *arrangement, Harm *harm, GError **error) {
   g_autoptr(GError) refusal = NULL;
   rig->arrangement = arrangement;
-  *harm = (Harm){HARM_NONE};
+  *harm = (Harm){.kind = HARM_NONE};
   if (!run(rig, FIRST_POISON, &refusal, error)) {
     if (refusal)
       g_prefix_error(error, "%s; then ", refusal->message);
