@@ -76,7 +76,7 @@ static GArray *count_bands(const Layout *layout) {
 }
 
 static void set_bands(Layout *layout, uint64_t points) {
-  if (layout->arity == 1) {
+  if (layout->arity < 2) {
     layout->bands[0] = plot_bands(layout);
     return;
   }
@@ -101,6 +101,7 @@ Layout *layout_new(const Problem *problem, const Sampling *sampling) {
                        problem_traps(problem, (uint64_t[MAX_ARGUMENTS]){1, 0});
   uint64_t size = 1;
   bool narrowed = false;
+  g_assert(layout->arity > 0);
   for (int a = 0; a < layout->arity; a++) {
     const Format *format = &problem->measure.inputs[a];
     Range range = sampling->ranges[a];
