@@ -87,10 +87,13 @@ SHARED bool judge_plainly(const Measure *measure, const Estimate *estimate, uint
   double over = gap - low;
   double error = fabs(over);
   /* The second subtraction rounds, and the scaling can underflow. */
-  bool exact = hair || (estimate->low == 0 && estimate->bound == 0 && !estimate->side);
+  bool exact =
+      hair || (estimate->bound == 0 && !estimate->side &&
+               (estimate->low == 0 || (fabs(low) > 0x1p-900 && exact_sum(gap, -low).low == 0)));
   double slack = exact ? 0 : reach + fma(error, 0x1p-50, 0x1p-900);
   double edge = (double)(int64_t)lowest;
-  if (!((size - edge) + low >= 2 * slack && (2 * edge - size) - low > 2 * slack && error < 0x1p30))
+  if (!(slack < 0x1p-15 && (size - edge) + low >= 2 * slack &&
+        (2 * edge - size) - low > 2 * slack && error < 0x1p30))
     return false;
   double shifted = over;
   if (measure->rounding > ROUND_AWAY && !(exact && over == 0))

@@ -79,7 +79,7 @@ SHARED Pair tile_compute(const Tile *tile, TileKind kind, bool wide, bool tangen
     return wave_value(tile, wide, tangent, m);
   if (kind == TILE_POLYNOMIAL)
     return tile_value(tile, wide, m);
-  return pair_of(tile->slope != 0 ? tile->slope * m : tile->constant, 0);
+  return tile_anchor(tile, m);
 }
 
 SHARED Estimate tile_finish(const Tile *tile, uint64_t code, Pair value) {

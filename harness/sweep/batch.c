@@ -1,6 +1,7 @@
 #include "harness/sweep/batch.h"
 
 #include "harness/inputs/search.h"
+#include "harness/sweep/head_start.h"
 #include "kernels/cpu/host_judge.h"
 #include "kernels/quick.h"
 #include "reference/formats.h"
@@ -283,13 +284,21 @@ static bool judge_blocks(Sweep *sweep, Order order, const Part *parts, GError **
   return true;
 }
 
+static void prepare_next(void *context) {
+  enum { MICROSECONDS = 6000 }; /* about the least that a GPU takes over every binary32 input */
+  const Sweep *sweep = context;
+  head_start_work(sweep->request->next, sweep->threads, g_get_monotonic_time() + MICROSECONDS);
+}
+
 bool batch_judge(Sweep *sweep, GError **error) {
   g_array_set_size(sweep->candidates, 0);
   sweep->most_steps = (Candidate){0};
   sweep->inspection.block = SIZE_MAX;
   sweep->envelope = standing_empty();
-  return judge_blocks(sweep, (Order){sweep->blocks, sweep->count, FEW_CONTENDERS, true}, NULL,
-                      error);
+  Order order = {
+      sweep->blocks, sweep->count, FEW_CONTENDERS, true, sweep->request->next ? prepare_next : NULL,
+      sweep};
+  return judge_blocks(sweep, order, NULL, error);
 }
 
 static bool takes_whole(const Sweep *sweep, Choice choice) {
@@ -334,7 +343,8 @@ bool batch_refine(Sweep *sweep, const Choice *chosen, size_t count, GError **err
       offset += QUICK_SPAN;
     } while (whole && offset < block->count);
   }
-  if (!judge_blocks(sweep, (Order){blocks, used, MAX_CONTENDERS, false}, parts, error))
+  if (!judge_blocks(sweep, (Order){.blocks = blocks, .count = used, .keep = MAX_CONTENDERS}, parts,
+                    error))
     return false;
   for (size_t i = 0; i < count; i++)
     if (!renew(sweep, chosen[i], &renewed[i], error))
@@ -370,7 +380,8 @@ bool batch_inspect(Sweep *sweep, size_t block, GError **error) {
   bare.tile = NO_SCREEN;
   bare.quick = false;
   Harvest harvest;
-  if (!sweep->engine->judge(sweep->engine, &(Order){&bare, 1, 1, false}, &harvest, error) ||
+  if (!sweep->engine->judge(sweep->engine, &(Order){.blocks = &bare, .count = 1, .keep = 1},
+                            &harvest, error) ||
       !check_repeatable(sweep, block, sweep->standings[block].fingerprint,
                         harvest.tallies->fingerprint, error))
     return false;

@@ -56,6 +56,7 @@ typedef struct Sweep {
   uint64_t audits;      /* how many points have been drawn */
   Ledger ledger;
   const Plan *plan;
+  bool covered;  /* the screening already covers the plan */
   bool in_order; /* the plan has one argument, and all its inputs come after those before */
   /* By binade: MPFR contradicted the screen, which is no longer trusted from this level on. */
   Trust *distrust;

@@ -32,6 +32,9 @@ typedef struct Order {
   size_t count;
   int keep;   /* contenders a block; count * (keep + 1) is at most MAX_CONTENDER_SLOTS */
   bool fresh; /* these points count as progress */
+  /* Optional: other work for an engine that would only wait for its device. */
+  void (*meanwhile)(void *context);
+  void *context;
 } Order;
 
 /* The arrays are the engine's, and last until its next call. */

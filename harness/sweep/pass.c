@@ -92,7 +92,8 @@ static bool load(Sweep *sweep, GError **error) {
 
 bool pass_run(Sweep *sweep, GError **error) {
   progress_phase(&sweep->progress, "planning");
-  screening_cover(sweep->screening, sweep->plan, sweep->trust, sweep->threads, &sweep->progress);
+  if (!sweep->covered)
+    screening_cover(sweep->screening, sweep->plan, sweep->trust, sweep->threads, &sweep->progress);
   progress_phase(&sweep->progress, "fitting");
   Method *method = &sweep->ledger.figures->method;
   method->tiles = MAX(method->tiles, sweep->screening->tiles->len);
@@ -122,6 +123,6 @@ bool pass_time(Sweep *sweep, double *nanoseconds, GError **error) {
     blocks[i] =
         (Block){MIN(position - passed, runs[run].count - count), run, count, NO_SCREEN, false};
   }
-  return sweep->engine->time(sweep->engine, &(Order){blocks, SAMPLES, 1, false}, nanoseconds,
-                             error);
+  return sweep->engine->time(sweep->engine, &(Order){.blocks = blocks, .count = SAMPLES, .keep = 1},
+                             nanoseconds, error);
 }

@@ -3,8 +3,10 @@
 enum { REPORT_MICROSECONDS = 100000 };
 
 bool progress_add(Progress *progress, uint64_t points) {
+  if (progress->deadline && g_get_monotonic_time() > progress->deadline)
+    progress->cancelled = true;
   if (!progress->report)
-    return true;
+    return !progress->cancelled;
   atomic_fetch_add_explicit(points ? &progress->done : &progress->chores, points ? points : 1,
                             memory_order_relaxed);
   if (g_thread_self() == progress->owner && g_get_monotonic_time() >= progress->due &&

@@ -12,6 +12,7 @@ typedef struct Progress {
   void *context;
   GThread *owner; /* the only thread that reports */
   int64_t due, phase_start;
+  int64_t deadline; /* if not 0, the work is cancelled then */
   uint64_t total;
   _Atomic uint64_t done;
   _Atomic uint64_t chores; /* work that judges no new point; it adds to both `done` and `total` */

@@ -75,10 +75,9 @@ static void brief_fill(Brief *brief, const Problem *problem) {
   }
 }
 
-Screening *screening_new(const Problem *problem, bool wants_errors) {
+Screening *screening_new(const Problem *problem) {
   Screening *screening = g_new0(Screening, 1);
   screening->problem = problem;
-  screening->brief.wants_errors = wants_errors;
   brief_fill(&screening->brief, problem);
   screening->segments = g_array_new(false, false, sizeof(Segment));
   screening->tiles = g_array_new(false, false, sizeof(Tile));
@@ -117,7 +116,9 @@ static uint64_t line_code(const Demand *demand, uint64_t position) {
   return input[line->axis];
 }
 
-static void line_tick(const Demand *demand) { progress_add(((const Line *)demand)->progress, 0); }
+static bool line_goes_on(const Demand *demand) {
+  return progress_add(((const Line *)demand)->progress, 0);
+}
 
 static void add_piece(void *pieces, const Tile *tile, uint64_t from, uint64_t to) {
   Piece piece = {tile, from, to};
@@ -221,7 +222,7 @@ void screening_cover(Screening *screening, const Plan *plan, const Trust *trust,
     /* A lone zero or infinity is not worth loading the twins' code for. */
     bool lone = screening->brief.measure.arity == 1 && starts[next] - starts[r] == 1;
     bool twin = screening->brief.has_twin && trust[run->binade] <= TRUST_TWIN && !lone;
-    Line line = {.demand = {starts[next] - starts[r], line_code, twin, line_tick},
+    Line line = {.demand = {starts[next] - starts[r], line_code, twin, line_goes_on},
                  .screening = screening,
                  .plan = plan,
                  .progress = progress,

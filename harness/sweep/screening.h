@@ -22,7 +22,7 @@ typedef struct Screening {
   GPtrArray *tilings; /* by binade, kept from plan to plan */
 } Screening;
 
-Screening *screening_new(const Problem *problem, bool wants_errors);
+Screening *screening_new(const Problem *problem);
 void screening_free(Screening *screening);
 
 /* `trust` has an entry for each binade. Every plan must have the same binades. */

@@ -1,6 +1,7 @@
 #include "harness/sweep/sweep.h"
 
 #include "harness/inputs/search.h"
+#include "harness/sweep/head_start.h"
 #include "harness/sweep/pass.h"
 
 #include <omp.h>
@@ -131,7 +132,11 @@ static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
   g_autoptr(Search) search = sampling.search ? search_new(sweep->problem, &sampling, error) : NULL;
   if (sampling.search && !search)
     return false;
-  g_autoptr(Plan) plan = search ? search_next(search) : plan_new(sweep->problem, &sampling, error);
+  HeadStart *own = sweep->request->own;
+  sweep->covered = own && own->plan && own->covered && !sweep->request->mpfr_only;
+  g_autoptr(Plan) plan = own && own->plan ? g_steal_pointer(&own->plan)
+                         : search         ? search_next(search)
+                                          : plan_new(sweep->problem, &sampling, error);
   if (!plan)
     return false;
   start_over(sweep, plan, figures);
@@ -191,7 +196,10 @@ bool sweep_run(const SweepRequest *request, Figures *figures, GError **error) {
   sweep.standings = standings;
   sweep.inspection = (Inspection){SIZE_MAX, got, judgements};
   sweep.candidates = candidates;
-  sweep.screening = screening_new(request->problem, wants_errors);
+  sweep.screening = request->own && request->own->screening
+                        ? g_steal_pointer(&request->own->screening)
+                        : screening_new(request->problem);
+  sweep.screening->brief.wants_errors = wants_errors;
 
   bool finished;
   do

@@ -17,6 +17,13 @@ typedef struct Waiver {
   Range where[MAX_ARGUMENTS];
 } Waiver;
 
+/* Work on a sweep that an earlier one can do while it waits for a GPU. It borrows the problem and
+ * the sampling's list. */
+typedef struct HeadStart HeadStart;
+
+HeadStart *head_start_new(const Problem *problem, const Sampling *sampling);
+void head_start_free(HeadStart *start);
+
 typedef struct SweepRequest {
   const Problem *problem;
   Sampling sampling;
@@ -29,6 +36,8 @@ typedef struct SweepRequest {
   bool mpfr_only;      /* use no screen */
   int threads;         /* 0 for all cores */
   double *nanoseconds; /* if not NULL, gets the subject's own time per element */
+  HeadStart *own,
+      *next; /* this sweep's, for the same problem and sampling, and the next one's; or NULL */
   /* Optional. Called from the calling thread several times a second; false cancels the sweep. */
   bool (*progress)(void *context, uint64_t done, uint64_t total);
   void *context;

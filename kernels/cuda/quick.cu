@@ -228,8 +228,8 @@ static __device__ void judge_points(Quick quick, const Span &span, const Chunk &
     graded += pool->grades[threadIdx.x][(i + threadIdx.x) % LANES];
   if (graded)
     pool->histogram.add(histogram_bin(threadIdx.x / 32.0), graded);
-  pool_sum(&pool->sums[threadIdx.x / LANES].misrounded,
-           !DIRECTED && grade >= MISROUNDED_GRADE ? graded : 0);
+  /* The first span is the one that every block has. */
+  pool_sum(&pool->sums[0].misrounded, !DIRECTED && grade >= MISROUNDED_GRADE ? graded : 0);
   __syncthreads();
   pool->histogram.flush(chunk.totals);
 }

@@ -149,6 +149,8 @@ static void anchor_at(const Fitter *fitter, double t, mpfr_ptr anchor) {
   set_pair(anchor, tile->slope != 0 ? significand_at(fitter, t) : pair_of(tile->constant, 0));
   if (tile->slope != 0)
     mpfr_mul_d(anchor, anchor, tile->slope, MPFR_RNDN);
+  if (tile->slope != 0 && tile->constant != 0)
+    mpfr_add_d(anchor, anchor, tile->constant, MPFR_RNDN);
   mpfr_mul_2si(anchor, anchor, tile->scale, MPFR_RNDN);
 }
 
@@ -240,6 +242,35 @@ static bool fit_anchor(Fitter *fitter, bool sloped, int least) {
   tile->bound = exact ? 0 : fmax(2 * largest, 0x1p-280);
   if (!exact)
     keep_straight_residual(fitter);
+  return true;
+}
+
+/* A function such as x - 1 or 3 * x is often exactly representable, or a tie. A polynomial's error,
+ * however small, would leave every such point in doubt. */
+static bool fit_exact_line(Fitter *fitter) {
+  Tile *tile = fitter->tile;
+  const Enclosure *probes = fitter->probes;
+  if (!is_point(&probes[0]) || !is_point(&probes[1]) || !is_point(&probes[2]))
+    return false;
+  mpfr_ptr value = fitter->scratch;
+  mpfr_sub(value, probes[1].low, probes[2].low, MPFR_RNDN);
+  mpfr_div_d(value, value, fitter->to / tile->step, MPFR_RNDN);
+  mpfr_mul_2si(value, value, -tile->scale, MPFR_RNDN);
+  double slope = mpfr_get_d(value, MPFR_RNDN);
+  bool short_slope = mpfr_min_prec(value) <= slope_bits(fitter);
+  Pair product = exact_product(slope, tile->centre);
+  mpfr_mul_2si(value, probes[2].low, -tile->scale, MPFR_RNDN);
+  mpfr_sub_d(value, value, product.high, MPFR_RNDN);
+  mpfr_sub_d(value, value, product.low, MPFR_RNDN);
+  double constant = mpfr_get_d(value, MPFR_RNDN);
+  if (constant != 0 && !short_slope)
+    return false;
+  tile->slope = slope;
+  tile->constant = constant;
+  for (int p = 0; p < PROBES; p++)
+    if (!residual_at(fitter, probe_place(fitter, p), &probes[p]).zero)
+      return false;
+  tile->kind = TILE_ANCHOR;
   return true;
 }
 
@@ -378,7 +409,8 @@ static int fit_smooth(Fitter *fitter, Effort effort, const Enclosure *range) {
     return 1;
   tile->scale = greatest;
   if (sign && least > -FAR_SCALE &&
-      (fit_anchor(fitter, false, least) || fit_anchor(fitter, true, least))) {
+      (fit_anchor(fitter, false, least) || fit_anchor(fitter, true, least) ||
+       fit_exact_line(fitter))) {
     bound_values(tile, fitter->from, fitter->to);
     return 0;
   }

@@ -26,7 +26,7 @@ static Quick choose_line(Tile *tile) {
                ? QUICK_LINE
                : QUICK_NONE;
   int exponent;
-  bool power = fabs(frexp(tile->slope, &exponent)) == 0.5;
+  bool power = tile->constant == 0 && fabs(frexp(tile->slope, &exponent)) == 0.5;
   return power && ldexp(fabs(tile->slope), tile->scale) >= 0x1p-153 ? QUICK_LINE : QUICK_NONE;
 }
 
@@ -70,7 +70,10 @@ static Quick choose(const Stretch *stretch, Tile *tile) {
     return QUICK_NONE;
   if (tile->kind == TILE_ANCHOR || tile->side)
     return choose_line(tile);
-  return choose_polynomial(tile);
+  /* Under directed rounding an anchor is a boundary, and this judge is too coarse so near one. */
+  bool hugs = (tile->constant != 0 || tile->slope != 0) &&
+              fabs(tile->high[0]) + fabs(tile->high[1]) < 0x1p-38;
+  return hugs && measure->rounding > ROUND_AWAY ? QUICK_NONE : choose_polynomial(tile);
 }
 
 void quick_choose(const Stretch *stretch, Tile *tile) { tile->quick = choose(stretch, tile); }

@@ -39,7 +39,7 @@ typedef struct Tile {
   int scale; /* values and bounds are in units of 2^scale */
   uint64_t fraction_mask;
   double hidden;          /* m = hidden + (code & fraction_mask) */
-  double constant, slope; /* the anchor is constant + slope * m, and one of them is 0 */
+  double constant, slope; /* the anchor is constant + slope * m; only an exact one has both */
   double centre, step;
   double high[TILE_TERMS], low[TILE_PAIR_TERMS];
   double bound;             /* absolute; for a wave, relative */
@@ -77,6 +77,14 @@ SHARED Pair tile_polynomial(const Tile *tile, bool wide, Pair t) {
     sum = pair_of(next.high, carried + (next.low + tile->low[k]));
   }
   return sum;
+}
+
+/* Exact: the fit sees to it that the product is exact, or the constant is 0. */
+SHARED Pair tile_anchor(const Tile *tile, double m) {
+  if (tile->slope == 0)
+    return pair_of(tile->constant, 0);
+  return tile->constant == 0 ? exact_product(tile->slope, m)
+                             : exact_sum(tile->constant, tile->slope * m);
 }
 
 /* The value of a polynomial tile. */

@@ -87,13 +87,13 @@ static void fit_node(Tiling *tiling, Node *node, const Demand *demand, int skip)
                             : POLYNOMIAL_POINTS;
   bool is_root = node == &tiling->root;
   node->split = false;
-  if (node->tile || points < (is_root ? ANCHOR_POINTS : worthwhile) || node->first == node->last)
+  if (node->tile || points < (is_root ? ANCHOR_POINTS : worthwhile) || node->first == node->last ||
+      !demand->goes_on(demand))
     return;
   if (!node->halvings && (skip <= 0 || points < 2 * worthwhile)) {
     Tile tile;
     Effort effort = points < worthwhile ? EFFORT_ANCHOR : EFFORT_POLYNOMIAL;
     int halvings = fit_codes(tiling, node->first, node->last, effort, &tile);
-    demand->tick(demand);
     if (halvings == 0)
       node->tile = g_memdup2(&tile, sizeof tile);
     if (halvings == 0 || effort == EFFORT_ANCHOR)

@@ -10,7 +10,8 @@ typedef struct Demand {
   uint64_t count;
   uint64_t (*code_at)(const struct Demand *demand, uint64_t position);
   bool has_twin; /* what stays uncovered is then cheap, and small tiles do not pay */
-  void (*tick)(const struct Demand *demand); /* called after each fit, from any thread */
+  /* Asked before each fit, from any thread. If false, what is left stays uncovered. */
+  bool (*goes_on)(const struct Demand *demand);
 } Demand;
 
 typedef struct Tiling Tiling;

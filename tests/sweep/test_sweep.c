@@ -1,4 +1,5 @@
 /* What a sweep reports about subjects whose faults are known. */
+#include "harness/sweep/head_start.h"
 #include "reference/formats.h"
 #include "tests/support/rows.h"
 
@@ -207,10 +208,64 @@ static void a_screen_that_mpfr_contradicts_is_demoted(void **state) {
   figures_clear(&figures);
 }
 
+static uint64_t compute_line(const Problem *problem, const uint64_t *input, const void *context) {
+  const double *terms = context;
+  double x = format_value(&problem->measure.inputs[0], input[0]);
+  return format_from_double(&problem->measure.output, fma(terms[0], x, terms[1]), ROUND_NEAREST);
+}
+
+/* Their results are often exact or ties, which a screen with any error could not call. */
+static void straight_lines_need_few_close_calls(void **state) {
+  (void)state;
+  const struct {
+    const char *formula;
+    double terms[2];
+  } lines[] = {{"x - 1", {1, -1}}, {"3*x", {3, 0}}, {"x + 7", {1, 7}}, {"1 - x/4", {-0.25, 1}}};
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(lines); i++) {
+    g_autoptr(Problem) problem = row_problem(
+        i % 2 ? "f32" : "f64", (ProblemSpec){.function = "line", .formula = lines[i / 2].formula});
+    ComputedSubject subject = computed_subject(problem, compute_line, lines[i / 2].terms);
+    SweepRequest request = {.problem = problem,
+                            .subject = &subject.subject,
+                            .sampling.ranges[0] =
+                                range_around(&problem->measure.inputs[0], 1.37, 5000)};
+    assert_true(screens_agree(lines[i / 2].formula, request));
+    Figures figures = figures_of(&request);
+    assert_int_equal(figures.counts.misrounded, 0);
+    assert_int_equal(figures.method.close_calls + figures.method.points[SCREEN_MPFR], 0);
+    figures_clear(&figures);
+  }
+}
+
+static void a_head_start_changes_nothing(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem = row_problem("f32", (ProblemSpec){.function = "exp"});
+  ComputedSubject subject = computed_subject(problem, compute_through_double, &exponential);
+  SweepRequest request = {.problem = problem,
+                          .subject = &subject.subject,
+                          .sampling.ranges[0] =
+                              range_around(&problem->measure.inputs[0], 64, 100000)};
+  Figures alone = figures_of(&request);
+  const int64_t deadlines[] = {1, INT64_MAX};
+  for (size_t i = 0; i < G_N_ELEMENTS(deadlines); i++) {
+    request.own = head_start_new(problem, &request.sampling);
+    head_start_work(request.own, 2, deadlines[i]);
+    assert_int_equal(request.own->covered, i);
+    Figures helped = figures_of(&request);
+    assert_true(same_figures("head start", &alone, &helped));
+    assert_memory_equal(&alone.method, &helped.method, sizeof alone.method);
+    figures_clear(&helped);
+    head_start_free(request.own);
+  }
+  figures_clear(&alone);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(one_step_at_one_input_is_located),
       cmocka_unit_test(limits_are_inclusive),
+      cmocka_unit_test(straight_lines_need_few_close_calls),
+      cmocka_unit_test(a_head_start_changes_nothing),
       cmocka_unit_test(a_waiver_excuses_its_own_inputs_only),
       cmocka_unit_test(the_first_sixteen_intervals_are_kept),
       cmocka_unit_test(threads_and_buffering_change_nothing),

@@ -67,16 +67,20 @@ static bool needs_twins(const CudaEngine *cuda, const Block *block) {
 /* Sorts the blocks so that like ones are launched together, and cuts them into chunks. */
 static GArray *cut_order(CudaEngine *cuda, const Order *order, Block *sorted, uint32_t *places) {
   GArray *cuts = g_array_new(false, false, sizeof(Cut));
-  size_t counts[3] = {0};
-  for (size_t i = 0; i < order->count; i++) {
-    places[i] = order->blocks[i].quick ? 2 : needs_twins(cuda, &order->blocks[i]);
-    counts[places[i]]++;
-  }
+  size_t counts[2] = {0};
+  for (size_t i = 0; i < order->count; i++)
+    if (!order->blocks[i].quick)
+      counts[needs_twins(cuda, &order->blocks[i])]++;
   /* The slow kinds go first, so that the quick chunks fill the device around them. */
-  size_t next[3] = {counts[1], 0, counts[0] + counts[1]};
+  size_t next[2] = {counts[1], 0};
+  size_t next_quick = counts[0] + counts[1];
   for (size_t i = 0; i < order->count; i++) {
-    places[i] = (uint32_t)next[places[i]]++;
-    sorted[places[i]] = order->blocks[i];
+    const Block *block = &order->blocks[i];
+    size_t place = block->quick ? next_quick++ : next[needs_twins(cuda, block)]++;
+    places[i] = (uint32_t)place;
+    sorted[place] = *block;
+    cuda->spans[place] = (uint2){
+        (uint32_t)(cuda->job.runs[block->run].pattern.axes[0].first + block->start), block->count};
   }
 
   size_t array_room = lane_points(cuda);
@@ -94,8 +98,6 @@ static GArray *cut_order(CudaEngine *cuda, const Order *order, Block *sorted, ui
       cut->chunk.first = i;
     }
     cuda->offsets[i] = (uint32_t)cut->points;
-    cuda->spans[i] = (uint2){
-        (uint32_t)(cuda->job.runs[block->run].pattern.axes[0].first + block->start), block->count};
     cut->points += room;
     cut->chunk.count++;
   }
@@ -190,12 +192,6 @@ static GArray *send_order(CudaEngine *cuda, const Order *order, uint32_t *places
   return g_steal_pointer(&cuts);
 }
 
-static bool copy_back(const Mirror *mirror, size_t from, size_t to, GError **error) {
-  return from == to || cuda_check(cudaMemcpy(at(mirror->host, from), at(mirror->device, from),
-                                             to - from, cudaMemcpyDeviceToHost),
-                                  error);
-}
-
 /* A few chunks are queued ahead on each lane; waiting for the earlier ones gives the progress. */
 static bool run_cuts(CudaEngine *cuda, GArray *cuts, bool fresh, GError **error) {
   enum { AHEAD = 32 * LANES };
@@ -230,8 +226,13 @@ static bool cuda_judge(Engine *engine, const Order *order, Harvest *harvest, GEr
     careful += g_array_index(cuts, Cut, c).quick ? 0 : g_array_index(cuts, Cut, c).chunk.count;
   /* Copies on the default stream wait for every lane. */
   size_t size = layout.contenders + careful * (order->keep + 1) * sizeof(Contender);
-  if (!run_cuts(cuda, cuts, order->fresh, error) ||
-      !copy_back(&workspace->results, 0, size, error)) {
+  bool queued = run_cuts(cuda, cuts, order->fresh, error) &&
+                cuda_check(cudaMemcpyAsync(workspace->results.host, workspace->results.device, size,
+                                           cudaMemcpyDeviceToHost, NULL),
+                           error);
+  if (queued && order->meanwhile)
+    order->meanwhile(order->context);
+  if (!queued || !cuda_check(cudaStreamSynchronize(NULL), error)) {
     cudaDeviceSynchronize();
     return false;
   }
@@ -248,7 +249,10 @@ static bool cuda_judge(Engine *engine, const Order *order, Harvest *harvest, GEr
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
       harvest->histogram[bin] += totals->histogram[copy][bin];
   size_t close_count = harvest->close_count <= MAX_CLOSE_CALLS ? harvest->close_count : 0;
-  if (!copy_back(&workspace->close, 0, close_count * sizeof(CloseCall), error))
+  if (close_count > 0 &&
+      !cuda_check(cudaMemcpy(workspace->close.host, workspace->close.device,
+                             close_count * sizeof(CloseCall), cudaMemcpyDeviceToHost),
+                  error))
     return false;
   for (uint32_t i = 0; close_count > 0 && i < order->count; i++)
     cuda->offsets[cuda->places[i]] = i;

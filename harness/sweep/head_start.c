@@ -1,0 +1,30 @@
+#include "harness/sweep/head_start.h"
+
+HeadStart *head_start_new(const Problem *problem, const Sampling *sampling) {
+  HeadStart *start = g_new(HeadStart, 1);
+  *start = (HeadStart){.problem = problem, .sampling = *sampling};
+  return start;
+}
+
+void head_start_free(HeadStart *start) {
+  if (start) {
+    g_clear_pointer(&start->plan, plan_free);
+    g_clear_pointer(&start->screening, screening_free);
+  }
+  g_free(start);
+}
+
+void head_start_work(HeadStart *start, int threads, int64_t deadline) {
+  /* Other plans take too long to make in one piece. */
+  const Measure *measure = &start->problem->measure;
+  if (start->plan || start->sampling.search || measure->arity > 1 || measure->inputs[0].bits > 32)
+    return;
+  start->plan = plan_new(start->problem, &start->sampling, NULL);
+  if (!start->plan)
+    return;
+  start->screening = screening_new(start->problem);
+  g_autofree Trust *trust = g_new0(Trust, start->plan->binades->len);
+  Progress progress = {.deadline = deadline};
+  screening_cover(start->screening, start->plan, trust, threads, &progress);
+  start->covered = !progress.cancelled;
+}

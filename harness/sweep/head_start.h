@@ -1,0 +1,21 @@
+/* A GPU sweep leaves the host's cores idle, and planning and fitting leave the GPU idle. So one
+ * sweep can do the next one's planning and fitting while it waits. */
+#ifndef ULPSCOPE_HEAD_START_H
+#define ULPSCOPE_HEAD_START_H
+
+#include "harness/sweep/screening.h"
+#include "harness/sweep/sweep.h"
+
+/* The plan and the screening are NULL until there has been time for them. */
+struct HeadStart {
+  const Problem *problem;
+  Sampling sampling;
+  Plan *plan;
+  Screening *screening;
+  bool covered; /* the screening is that of the plan, with every screen trusted */
+};
+
+/* Stops fitting at a time on g_get_monotonic_time's clock. What it has fitted by then is kept. */
+void head_start_work(HeadStart *start, int threads, int64_t deadline);
+
+#endif
