@@ -91,6 +91,8 @@ static bool sweep(const Task *task, SweepRequest request, Result *result, GError
   request.retry = retry->len > 0 ? retry : NULL;
   request.mpfr_only = description_choice(tested->description, OPTION_REFERENCE) != 0;
   request.threads = (int)description_number(tested->description, OPTION_THREADS, 0);
+  request.own = task->own_start;
+  request.next = task->next_start;
   request.nanoseconds = &result->nanoseconds;
   result->swept = sweep_run(&request, &result->figures, error);
   if (!result->swept) {

@@ -11,6 +11,8 @@ typedef struct Task {
   Criteria *criteria;
   const BaselineRow *earlier; /* or NULL */
   bool compares;              /* there is a baseline, and it is not being replaced */
+  /* Borrowed: the head starts of this task's sweep and of the next one's; or NULL. */
+  HeadStart *own_start, *next_start;
 } Task;
 
 /* As in SweepRequest. */

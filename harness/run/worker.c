@@ -85,10 +85,16 @@ void worker_main(const Work *work, int channel) {
 
   for (size_t i = 0; i < work->count; i++) {
     worker.done = worker.total = 0;
-    g_autoptr(Result) result = task_run(work->tasks[i], NULL, send_progress, &worker);
+    Task *task = work->tasks[i];
+    Task *next = i + 1 < work->count ? work->tasks[i + 1] : NULL;
+    if (next && task_sweeps(next))
+      task->next_start = next->own_start =
+          head_start_new(next->tested->problem, &next->tested->sampling);
+    g_autoptr(Result) result = task_run(task, NULL, send_progress, &worker);
+    g_clear_pointer(&task->own_start, head_start_free);
     g_autofree char *line = result_to_line(result);
     fflush(stdout);
-    bool last = task_sweeps(work->tasks[i]) && !result->swept;
+    bool last = task_sweeps(task) && !result->swept;
     send_line(&worker, last ? MESSAGE_LAST_ROW : MESSAGE_ROW, line);
     if (last)
       break;
