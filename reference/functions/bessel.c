@@ -1,5 +1,6 @@
 /* Bessel functions. MPFR has J and Y but takes minutes at high orders, and it lacks I. */
 #include "reference/functions/function.h"
+#include "reference/shortcuts/shortcuts.h"
 
 /* Extra bits for the roundings of up to 2^20 terms. */
 enum { GUARD = 32 };
@@ -9,6 +10,9 @@ enum { HIGHEST_SERIES_ORDER = 1 << 11, HIGHEST_RECURRENCE_ORDER = 1 << 14 };
 
 /* A value past 2^±NEGLIGIBLE is beyond every format, so a bound on it will do. */
 enum { NEGLIGIBLE = 1200 };
+
+/* By kind, then by order. */
+static Rounded *const LOW_ORDERS[2][2] = {{shortcut_j0, shortcut_j1}, {shortcut_y0, shortcut_y1}};
 
 /* An upper bound on log2 J_n(x) for 0 < x <= n, by Kapteyn's inequality. */
 static double log2_bound(double n, mpfr_srcptr x) {
@@ -51,8 +55,8 @@ static void enclose_by_recurrence(Enclosure *value, unsigned long n, mpfr_srcptr
   MPFR_DECL_INIT(current, precision);
   MPFR_DECL_INIT(next, precision);
   MPFR_DECL_INIT(largest, 32);
-  (second_kind ? mpfr_y0 : mpfr_j0)(before, x, MPFR_RNDN);
-  (second_kind ? mpfr_y1 : mpfr_j1)(current, x, MPFR_RNDN);
+  LOW_ORDERS[second_kind][0](before, x, MPFR_RNDN);
+  LOW_ORDERS[second_kind][1](current, x, MPFR_RNDN);
   mpfr_hypot(largest, before, current, MPFR_RNDU);
   for (unsigned long k = 1; k < n; k++) {
     mpfr_mul_ui(next, current, 2 * k, MPFR_RNDN);
@@ -70,11 +74,15 @@ static void enclose_by_recurrence(Enclosure *value, unsigned long n, mpfr_srcptr
 /* For an order and an argument that are not negative. MPFR 4.2 gets only such: given a negative
  * one it may drop its expansion for large x and run out of memory. */
 static void enclose_positive(Enclosure *value, long order, mpfr_srcptr x, bool second_kind) {
+  if (order < 2) {
+    enclosure_settle(value, LOW_ORDERS[second_kind][order](value->low, x, MPFR_RNDN));
+    return;
+  }
   double n = (double)order;
   bool recurs = second_kind || mpfr_cmp_d(x, n) > 0;
   bool in_reach = order <= (recurs ? HIGHEST_RECURRENCE_ORDER : HIGHEST_SERIES_ORDER);
   bool asymptotic = mpfr_cmp_d(x, 2 * n * n + (double)enclosure_precision(value)) > 0;
-  bool plain = order < 2 || !mpfr_regular_p(x) || (asymptotic && order <= INT_MAX);
+  bool plain = !mpfr_regular_p(x) || (asymptotic && order <= INT_MAX);
   if (!plain && enclose_extreme(value, n, x, second_kind))
     return;
   if (plain || (in_reach && !recurs))
@@ -277,12 +285,12 @@ static bool is_far(const double *x) { return fabs(x[0]) > 64 && isfinite(x[0]); 
 
 static bool is_far_and_positive(const double *x) { return x[0] > 0 && is_far(x); }
 
-static bool is_far_at_any_order(const double *x) { return is_far(&x[1]); }
+/* Tiles follow one argument only, and no twin is wide enough. */
+static bool everywhere(const double *x G_GNUC_UNUSED) { return true; }
 
 #define FIRST_KIND .spread = spread_first_kind, .oscillates = true, .bounds = SPAN(-1, 1)
 #define SECOND_KIND .spread = spread_second_kind, .course = second_kind_course, .oscillates = true
-#define ANY_ORDER                                                                                  \
-  .arguments = "ix", .has_order = true, .floats_only = true, .slow = is_far_at_any_order
+#define ANY_ORDER .arguments = "ix", .has_order = true, .floats_only = true, .slow = everywhere
 #define ZEROS(a, b, c)                                                                             \
   LANDMARKS({"zero of the function", a}, {"zero of the function", b}, {"zero of the function", c})
 

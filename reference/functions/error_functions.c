@@ -56,7 +56,7 @@ static void times_gaussian(Enclosure *value, const Enclosure *factor, mpfr_srcpt
   MPFR_DECL_INIT(square, 2 * mpfr_get_prec(x));
   mpfr_sqr(square, x, MPFR_RNDN);
   mpfr_setsign(square, square, sign < 0, MPFR_RNDN);
-  LOCAL_ENCLOSURE(gaussian, enclosure_precision(factor));
+  LOCAL_ENCLOSURE(gaussian, enclosure_precision(value) + 4);
   enclosure_settle(&gaussian, mpfr_exp(gaussian.low, square, MPFR_RNDN));
   enclosure_multiply(value, factor, &gaussian);
 }
@@ -149,25 +149,40 @@ static void central_step(Enclosure *step, mpfr_srcptr y, mpfr_srcptr x) {
   times_gaussian(step, &residual, y, 1);
 }
 
-/* For log erfc(y) = log x: log(erfcx(y) exp(-y^2) / x) erfcx(y). */
+/* For erfc(y) = x: erfcx(y) - x exp(y^2). */
 static void tail_step(Enclosure *step, mpfr_srcptr y, mpfr_srcptr x) {
-  LOCAL_ENCLOSURE(scaled, enclosure_precision(step));
   LOCAL_ENCLOSURE(reached, enclosure_precision(step));
-  LOCAL_ENCLOSURE(ratio, enclosure_precision(step));
+  LOCAL_ENCLOSURE(wanted, enclosure_precision(step));
   Enclosure goal = enclosure_view(x, x);
-  enclose_erfcx(&scaled, &y);
-  times_gaussian(&reached, &scaled, y, -1);
-  enclosure_divide(&ratio, &reached, &goal);
-  mpfr_log(ratio.low, ratio.low, MPFR_RNDD);
-  mpfr_log(ratio.high, ratio.high, MPFR_RNDU);
-  enclosure_finish(&ratio, true, true);
-  enclosure_multiply(step, &ratio, &scaled);
+  enclose_erfcx(&reached, &y);
+  times_gaussian(&wanted, &goal, y, 1);
+  enclosure_subtract(step, &reached, &wanted);
 }
 
-/* Improves y until it is sure. For both equations |f''/f'| < 1.2 near the root, which therefore
- * lies within 4 d^2 of y + d once the step d is small. */
+/* By the inverse function's Taylor series, the root is y + d plus
+ * y d^2 + (1 + 4y^2) d^3 / 3 + (7y + 12y^3) d^4 / 6, where d is Newton's step. */
+static void higher_terms(mpfr_ptr sum, mpfr_srcptr y, mpfr_srcptr d) {
+  MPFR_DECL_INIT(square, mpfr_get_prec(sum));
+  mpfr_sqr(square, y, MPFR_RNDN);
+  mpfr_mul_2ui(square, square, 2, MPFR_RNDN);
+  mpfr_mul_ui(sum, square, 3, MPFR_RNDN);
+  mpfr_add_ui(sum, sum, 7, MPFR_RNDN);
+  mpfr_mul(sum, sum, y, MPFR_RNDN);
+  mpfr_mul(sum, sum, d, MPFR_RNDN);
+  mpfr_div_2ui(sum, sum, 1, MPFR_RNDN);
+  mpfr_add(sum, sum, square, MPFR_RNDN);
+  mpfr_add_ui(sum, sum, 1, MPFR_RNDN);
+  mpfr_div_ui(sum, sum, 3, MPFR_RNDN);
+  mpfr_fma(sum, sum, d, y, MPFR_RNDN);
+  mpfr_mul(sum, sum, d, MPFR_RNDN);
+  mpfr_mul(sum, sum, d, MPFR_RNDN);
+}
+
+/* Improves y until it is sure, which from a guess good to binary64 seldom takes a second step. With
+ * m = max(|y|, 1) and m |d| below 2^-10, the series' remainder is under 8 m^4 |d|^5. Its higher
+ * terms' roundings, and their change across the step's enclosure, are far below that width. */
 static void enclose_root(Enclosure *value, NewtonStep *find_step, mpfr_ptr y, mpfr_srcptr x) {
-  enum { MOST_STEPS = 40 };
+  enum { MOST_STEPS = 40, SMALL_STEP = -10 };
   mpfr_prec_t precision = mpfr_get_prec(y);
   LOCAL_ENCLOSURE(factor, precision - 4);
   LOCAL_ENCLOSURE(unscaled, precision);
@@ -176,35 +191,55 @@ static void enclose_root(Enclosure *value, NewtonStep *find_step, mpfr_ptr y, mp
   mpfr_div_2ui(step.low, step.low, 2, MPFR_RNDN);
   mpfr_sqrt(step.low, step.low, MPFR_RNDN);
   enclosure_set_around(&factor, step.low);
+  MPFR_DECL_INIT(higher, precision);
   MPFR_DECL_INIT(radius, 32);
   for (int i = 0; i < MOST_STEPS; i++) {
     find_step(&unscaled, y, x);
     enclosure_multiply(&step, &unscaled, &factor);
     if (!mpfr_number_p(step.low) || !mpfr_number_p(step.high))
       break;
-    mpfr_sqr(radius, mpfr_cmpabs(step.low, step.high) > 0 ? step.low : step.high, MPFR_RNDU);
-    mpfr_mul_2ui(radius, radius, 2, MPFR_RNDU);
-    if (mpfr_get_exp(radius) < MIN(mpfr_get_exp(y), 0) - enclosure_precision(value) - 8) {
+    higher_terms(higher, y, step.low);
+    long size = MAX(mpfr_get_exp(y), 0);
+    long reach = mpfr_get_exp(mpfr_cmpabs(step.low, step.high) > 0 ? step.low : step.high);
+    long negligible = mpfr_get_exp(y) - enclosure_precision(value) - 8;
+    if (size + reach <= SMALL_STEP && 3 + 4 * size + 5 * reach <= negligible) {
       Enclosure start = enclosure_view(y, y);
-      enclosure_add(&unscaled, &start, &step);
-      enclosure_set_within(value, &unscaled, radius);
+      Enclosure rest = enclosure_view(higher, higher);
+      mpfr_sub(radius, step.high, step.low, MPFR_RNDU);
+      enclosure_set_within(&step, &step, radius);
+      enclosure_add(&unscaled, &step, &rest);
+      enclosure_add(&step, &unscaled, &start);
+      mpfr_set_ui_2exp(radius, 1, negligible, MPFR_RNDU);
+      enclosure_set_within(value, &step, radius);
       return;
     }
-    mpfr_add(y, y, step.low, MPFR_RNDN);
+    mpfr_add(higher, higher, step.low, MPFR_RNDN);
+    mpfr_add(y, y, higher, MPFR_RNDN);
   }
   value->kind = ENCLOSURE_UNKNOWN;
 }
 
-/* A first guess at erfcinv(x), for x up to 1/2. The C library's accuracy affects only the speed. */
+/* erfcx(y) for y > 0. Where erfc underflows, this is the start of its asymptotic series. */
+static double guess_scaled(double y) {
+  if (y < 26)
+    return erfc(y) * exp(y * y);
+  double sum = 1;
+  for (int k = 11; k > 0; k -= 2)
+    sum = 1 - k * sum / (2 * y * y);
+  return sum * M_2_SQRTPI / (2 * y);
+}
+
+/* A first guess at erfcinv(x), for x up to 1/2, by Newton's method on log erfc. The C library's
+ * accuracy affects only the speed. */
 static double guess_tail(mpfr_srcptr x) {
   long exponent = 0;
   double logarithm = log(mpfr_get_d_2exp(&exponent, x, MPFR_RNDN));
   logarithm += (double)exponent * M_LN2;
   double y = sqrt(-logarithm);
-  if (y > 26) /* erfc underflows */
-    return sqrt(-logarithm - log(y * sqrt(M_PI)));
-  for (int i = 0; i < 6; i++)
-    y += (log(erfc(y)) - logarithm) * erfc(y) * exp(y * y) / M_2_SQRTPI;
+  for (int i = 0; i < 6; i++) {
+    double scaled = guess_scaled(y);
+    y += (log(scaled) - y * y - logarithm) * scaled / M_2_SQRTPI;
+  }
   return y;
 }
 

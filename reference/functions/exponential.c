@@ -1,5 +1,6 @@
 /* Exponentials, logarithms and the hyperbolic functions. */
 #include "reference/functions/function.h"
+#include "reference/shortcuts/shortcuts.h"
 
 #define RISES(definition) .unary = (definition), .monotone = 1, .standard = STANDARD_ERRNO
 
@@ -15,22 +16,22 @@ const Function EXPONENTIAL_FUNCTIONS[] = {
     {.name = "exp10m1", RISES(mpfr_exp10m1), .bounds = SPAN(-1, INFINITY)},
     {.name = "log",
      .aliases = "ln",
-     RISES(mpfr_log),
+     RISES(shortcut_log),
      .domain = SPAN(0, INFINITY),
      .landmarks = LANDMARKS({"zero of the function", 1}, {"e", M_E})},
     {.name = "log2",
      .aliases = "lg2",
-     RISES(mpfr_log2),
+     RISES(shortcut_log2),
      .domain = SPAN(0, INFINITY),
      .landmarks = LANDMARKS({"zero of the function", 1}, {"exact case", 2}, {"exact case", 8})},
     {.name = "log10",
-     RISES(mpfr_log10),
+     RISES(shortcut_log10),
      .domain = SPAN(0, INFINITY),
      .landmarks = LANDMARKS({"zero of the function", 1}, {"exact case", 10}, {"exact case", 1000})},
-    {.name = "log1p", .aliases = "logp1", RISES(mpfr_log1p), .domain = SPAN(-1, INFINITY)},
-    {.name = "log2p1", RISES(mpfr_log2p1), .domain = SPAN(-1, INFINITY)},
+    {.name = "log1p", .aliases = "logp1", RISES(shortcut_log1p), .domain = SPAN(-1, INFINITY)},
+    {.name = "log2p1", RISES(shortcut_log2p1), .domain = SPAN(-1, INFINITY)},
     {.name = "log10p1",
-     RISES(mpfr_log10p1),
+     RISES(shortcut_log10p1),
      .domain = SPAN(-1, INFINITY),
      .landmarks = LANDMARKS({"exact case", 9})},
     {.name = "logit",

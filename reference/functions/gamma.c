@@ -1,17 +1,12 @@
 /* The gamma function, its logarithm and its logarithmic derivative. */
 #include "reference/functions/function.h"
-
-static int log_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
-  int sign = 0;
-  return mpfr_lgamma(result, &sign, x, rounding);
-}
+#include "reference/shortcuts/shortcuts.h"
 
 /* Beyond this MPFR spends seconds on Bernoulli numbers. Only a formula that cancels asks for more.
  */
 enum { HIGHEST_PRECISION = 1024 };
 
-static void enclose_with(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), Enclosure *value,
-                         mpfr_srcptr x) {
+static void enclose_with(Rounded *function, Enclosure *value, mpfr_srcptr x) {
   LOCAL_ENCLOSURE(capped, MIN(enclosure_precision(value), HIGHEST_PRECISION));
   if (mpfr_min_prec(x) <= HIGHEST_PRECISION)
     enclosure_settle(&capped, function(capped.low, x, MPFR_RNDN));
@@ -19,20 +14,20 @@ static void enclose_with(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), Enc
 }
 
 static void enclose_tgamma(Enclosure *value, mpfr_srcptr const *x) {
-  enclose_with(mpfr_gamma, value, x[0]);
+  enclose_with(shortcut_gamma, value, x[0]);
 }
 
 static void enclose_lgamma(Enclosure *value, mpfr_srcptr const *x) {
-  enclose_with(log_gamma, value, x[0]);
+  enclose_with(shortcut_lgamma, value, x[0]);
 }
 
 static void enclose_digamma(Enclosure *value, mpfr_srcptr const *x) {
-  enclose_with(mpfr_digamma, value, x[0]);
+  enclose_with(shortcut_digamma, value, x[0]);
 }
 
 static int digamma_sign(mpfr_srcptr x) {
   MPFR_DECL_INIT(slope, 8);
-  mpfr_digamma(slope, x, MPFR_RNDA);
+  shortcut_digamma(slope, x, MPFR_RNDA);
   return mpfr_sgn(slope);
 }
 
