@@ -12,7 +12,9 @@ enum {
   CLEARS_INPUT,
   CLEARS_FIRST,
   ASSUMES_ALIGNMENT,
-  SKIPS_ONE
+  SKIPS_ONE,
+  LONG_OVERRUN,
+  LONG_SLIP
 };
 
 KERNEL void negate(int fault, float *out, float *in, size_t count) {
@@ -29,6 +31,10 @@ KERNEL void negate(int fault, float *out, float *in, size_t count) {
       continue;
     bool differs = fault == TAIL_DIFFERS && i >= count / 4 * 4;
     out[i] = fault == ACCUMULATES ? out[i] - x : differs ? x : -x;
+    if (fault == LONG_OVERRUN && i == 1 << 20)
+      out[count] = 0;
+    if (fault == LONG_SLIP && i == 700000)
+      out[i] = 12345;
     if (fault == EARLY && i == 0)
       out[-1] = 0;
     if (fault == CLEARS_INPUT && count == 33)

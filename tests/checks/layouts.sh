@@ -10,6 +10,8 @@ check_layouts() {
   has_check pass "a length past 2^20" "in 1 call"
   finds no-tail fail "With 257 elements, 1 result is never written, the first being element 256"
   finds rounds-up fail "With 1 element, it writes past the end of its output, by at least 28 bytes"
+  finds long-overrun fail "With 1,048,577 elements, it writes past the end of its output, by at least 4"
+  finds long-slip fail "With 1,048,577 elements, the same input gives other bits: element 700000"
   finds early fail "before the start of its output, by at least 4 bytes" "not swept"
   finds tail-differs fail "With 1 element, the same input gives other bits"
   finds skips-nan fail "never written" "(x = NaN)"

@@ -8,6 +8,8 @@ cases:
   - {name: no-tail, args: "NO_TAIL, out, x, n"}
   - {name: unchecked, args: "NO_TAIL, out, x, n", layout: none}
   - {name: rounds-up, args: "ROUNDS_UP, out, x, n"}
+  - {name: long-overrun, args: "LONG_OVERRUN, out, x, n", range: "1:2"}
+  - {name: long-slip, args: "LONG_SLIP, out, x, n", range: "1:2"}
   - {name: early, args: "EARLY, out, x, n"}
   - {name: tail-differs, args: "TAIL_DIFFERS, out, x, n"}
   - {name: skips-nan, args: "SKIPS_NAN, out, x, n"}

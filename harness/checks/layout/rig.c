@@ -13,6 +13,9 @@ enum {
   GUARD_BYTES = 4096,
   /* Room beyond the guards, so that a kernel that strays far harms nothing else. */
   SLACK_BYTES = 1 << 18,
+  /* A longer row is first tried piece by piece, since fresh pages for whole images of it would cost
+   * as much as a GPU's sweep. */
+  PIECE_ELEMENTS = 1 << 16,
   /* Only an element that keeps each poison in turn is surely unwritten. */
   FIRST_POISON = 0x5a,
   SECOND_POISON = 0xa5,
@@ -72,12 +75,13 @@ static size_t byte_of(const Rig *rig, const Array *array, size_t element) {
   return array->start + (size_t)(distance * array->format->bytes);
 }
 
-static void scatter(const Rig *rig, Array *array, const char *pool) {
+/* Puts the first `count` elements into `wanted`. */
+static void scatter(const Rig *rig, Array *array, const char *pool, size_t count) {
   const size_t bytes = (size_t)array->format->bytes;
   const bool packed = rig->arrangement->rows == 1 && array->placement.column_stride == 1;
-  for (size_t element = 0, run; element < element_count(rig); element += run) {
+  for (size_t element = 0, run; element < count; element += run) {
     size_t index = pool_index(rig, element);
-    run = packed ? MIN(rig->pool->len - index, element_count(rig) - element) : 1;
+    run = packed ? MIN(rig->pool->len - index, count - element) : 1;
     memcpy(array->wanted + byte_of(rig, array, element), pool + index * bytes, run * bytes);
   }
 }
@@ -146,7 +150,7 @@ static bool run(Rig *rig, int poison, GError **refusal, GError **error) {
       return false;
     memset(array->wanted, poison, array->size);
     if (number != OUTPUT)
-      scatter(rig, array, array->pool);
+      scatter(rig, array, array->pool, element_count(rig));
     if (!rig->memory->copy(array->memory + SLACK_BYTES, array->wanted, array->size, NULL, error))
       return false;
   }
@@ -228,10 +232,64 @@ static bool confirm(Rig *rig, Harm *harm, GError **error) {
   return true;
 }
 
+/* Writes a plain row and its guards to the subject's memory or, given `same`, compares them with
+ * it. The row repeats the pool, so one piece serves for all of it. With no pool it is poison. */
+static bool move_pieces(const Rig *rig, Array *array, const char *pool, bool *same,
+                        GError **error) {
+  const size_t elements = PIECE_ELEMENTS - PIECE_ELEMENTS % rig->pool->len;
+  const size_t piece = elements * (size_t)array->format->bytes;
+  const size_t end = array->size - GUARD_BYTES;
+  memset(array->wanted, FIRST_POISON, GUARD_BYTES + piece);
+  if (pool)
+    scatter(rig, array, pool, elements);
+  for (size_t at = 0, bytes; at < array->size; at += bytes) {
+    const bool is_guard = at == 0 || at == end;
+    const char *wanted = array->wanted + (is_guard ? 0 : GUARD_BYTES);
+    char *memory = array->memory + SLACK_BYTES + at;
+    bytes = is_guard ? GUARD_BYTES : MIN(piece, end - at);
+    if (!rig->memory->copy(same ? array->seen : memory, same ? memory : wanted, bytes, NULL, error))
+      return false;
+    if (same)
+      *same &= memcmp(array->seen, wanted, bytes) == 0;
+  }
+  return true;
+}
+
+/* Only tells whether all is well; what is not is left for a whole run to find. */
+static bool run_in_pieces(Rig *rig, bool *sound, GError **error) {
+  for (int number = 0; number <= OUTPUT; number++) {
+    Array *array = &rig->arrays[number];
+    if (array->format &&
+        !(array_place(rig, array, rig->arrangement->output, error) &&
+          move_pieces(rig, array, number == OUTPUT ? NULL : array->pool, NULL, error)))
+      return false;
+  }
+  *sound = call(rig, NULL);
+  for (int number = 0; *sound && number <= OUTPUT; number++) {
+    Array *array = &rig->arrays[number];
+    if (array->format && !move_pieces(rig, array, array->pool, sound, error))
+      return false;
+  }
+  return true;
+}
+
+static bool is_long_and_plain(const Arrangement *arrangement) {
+  const Arrangement plain = arrangement_plain(arrangement->columns);
+  return arrangement->rows == 1 && arrangement->columns > PIECE_ELEMENTS &&
+         !arrangement->in_place &&
+         memcmp(&arrangement->inputs, &plain.inputs, sizeof plain.inputs) == 0 &&
+         memcmp(&arrangement->output, &plain.output, sizeof plain.output) == 0;
+}
+
 bool rig_try(Rig *rig, const Arrangement *arrangement, Harm *harm, GError **error) {
   g_autoptr(GError) refusal = NULL;
   rig->arrangement = arrangement;
   *harm = (Harm){.kind = HARM_NONE};
+  bool sound = false;
+  if (is_long_and_plain(arrangement) && !run_in_pieces(rig, &sound, error))
+    return false;
+  if (sound)
+    return true;
   if (!run(rig, FIRST_POISON, &refusal, error)) {
     if (refusal)
       g_prefix_error(error, "%s; then ", refusal->message);
@@ -243,7 +301,7 @@ bool rig_try(Rig *rig, const Arrangement *arrangement, Harm *harm, GError **erro
     g_strlcpy(harm->refusal, refusal->message, sizeof harm->refusal);
     return true;
   }
-  scatter(rig, output, rig->arrays[OUTPUT].pool);
+  scatter(rig, output, rig->arrays[OUTPUT].pool, element_count(rig));
   if (!is_intact(output)) {
     compare_elements(rig, harm);
     compare_guards(output, harm);
