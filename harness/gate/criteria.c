@@ -208,7 +208,7 @@ Criteria *criteria_new(const Case *tested, GError **error) {
     return NULL;
   criteria->from_user = criteria->rules->len > 0;
   if (!criteria->from_user && !description_flag(description, OPTION_MEASURE_ONLY) &&
-      !add_defaults(criteria, tested, error))
+      !description_flag(description, OPTION_CHECKS_ONLY) && !add_defaults(criteria, tested, error))
     return NULL;
 
   /* A rule that covers no input checks nothing, and must not turn `measured` into `pass`. */
