@@ -85,7 +85,7 @@ void problem_enclose(const Problem *problem, mpfr_srcptr const *arguments, Enclo
 /* What a function does between two corners, within which no argument changes sign. */
 typedef enum Terrain {
   TERRAIN_ROUGH,  /* there may be a pole, a jump, a kink or the end of the domain, ends included */
-  TERRAIN_SMOOTH, /* analytic and finite throughout */
+  TERRAIN_SMOOTH, /* analytic and finite throughout, or the same infinity at every input */
   TERRAIN_NAN,    /* NaN at every input of the problem's formats */
 } Terrain;
 
@@ -99,6 +99,9 @@ bool problem_declares(const Problem *problem, const uint64_t *first, const uint6
 
 /* Whether only MPFR can judge inputs near this one, so that a sample spends few points there. */
 bool problem_is_slow(const Problem *problem, const uint64_t *input);
+
+/* Whether an integer result is a real value cut short, so that the least error can change it. */
+bool problem_truncates(const Problem *problem);
 
 /* Whether C's operation traps on this input, as integer x/0 and MIN/-1 do. */
 bool problem_traps(const Problem *problem, const uint64_t *input);

@@ -208,7 +208,7 @@ static Terrain survey_primitive(const Problem *problem, const Function *function
     mpfr_set_si(pole, -1, MPFR_RNDN);
     LOCAL_ENCLOSURE(value, 2);
     function_enclose(&value, function, (mpfr_srcptr[]){pole});
-    return value.kind == ENCLOSURE_NAN ? TERRAIN_NAN : TERRAIN_ROUGH;
+    return value.kind == ENCLOSURE_NAN ? TERRAIN_NAN : TERRAIN_SMOOTH;
   }
   Enclosure box[MAX_ARGUMENTS];
   for (int a = 0; a < problem->measure.arity; a++)
@@ -285,6 +285,13 @@ bool problem_is_slow(const Problem *problem, const uint64_t *input) {
   if (function && function->slow)
     return function->slow(x);
   return far && definition->formula->oscillates && problem->wave == WAVE_NONE;
+}
+
+bool problem_truncates(const Problem *problem) {
+  const Definition *definition = problem->definition;
+  const Function *function = definition->function;
+  return !format_is_float(&problem->measure.output) && !definition->on_integers &&
+         !(function && (function->exact || function->result == 'b'));
 }
 
 bool problem_traps(const Problem *problem, const uint64_t *input) {

@@ -8,8 +8,9 @@ enum { GUARD = 32 };
 /* The highest orders for which MPFR's series and the recurrence take milliseconds. */
 enum { HIGHEST_SERIES_ORDER = 1 << 11, HIGHEST_RECURRENCE_ORDER = 1 << 14 };
 
-/* A value past 2^±NEGLIGIBLE is beyond every format, so a bound on it will do. */
-enum { NEGLIGIBLE = 1200 };
+/* A value past 2^±NEGLIGIBLE is beyond every format, so a bound on it will do. A tile needs J's
+ * digits further down than that, and the series gives them cheaply. */
+enum { NEGLIGIBLE = 1200, NEGLIGIBLE_FOR_SERIES = 1 << 15 };
 
 /* By kind, then by order. */
 static Rounded *const LOW_ORDERS[2][2] = {{shortcut_j0, shortcut_j1}, {shortcut_y0, shortcut_y1}};
@@ -31,7 +32,7 @@ static bool enclose_extreme(Enclosure *value, double n, mpfr_srcptr x, bool seco
     return false;
   double bound =
       second_kind ? log2_bound(n - 1, x) + (double)mpfr_get_exp(x) + 1 : log2_bound(n, x);
-  if (bound > -NEGLIGIBLE)
+  if (bound > -(!second_kind && n <= HIGHEST_SERIES_ORDER ? NEGLIGIBLE_FOR_SERIES : NEGLIGIBLE))
     return false;
   long exponent = (long)fmax(bound, -(1 << 29));
   if (second_kind) {
