@@ -54,6 +54,11 @@ static bool bind_recipe(Request *request, const Implementation *implementation,
         !recipe_find(implementation, info->name, format_find("f64", NULL), problem, &found))
       return false;
     working = format_find("f64", NULL);
+    /* Ours must be sound, and gelu(15) is 15 in binary64 though it truncates to 14. */
+    if (!found.name && problem_truncates(problem)) {
+      g_free(found.expression);
+      return false;
+    }
   }
   g_free(request->text);
   g_free(request->vendor_name);

@@ -21,7 +21,7 @@ static void the_c_library_needs_no_compiler(void **state G_GNUC_UNUSED) {
 }
 
 static void every_float_function_is_near_mpfr(void **state G_GNUC_UNUSED) {
-  assert_true(trial_catalogue("cpu", "libm", FILES("f32"), (ProblemSpec){0}, 16) > 130);
+  assert_true(trial_catalogue("cpu", "libm", FILES("f32", "i8"), (ProblemSpec){0}, 16) > 160);
 }
 
 static void every_integer_operation_is_exact(void **state G_GNUC_UNUSED) {
@@ -62,6 +62,7 @@ static void other_libraries_are_near_mpfr(void **state G_GNUC_UNUSED) {
 }
 
 static void a_missing_function_is_named(void **state G_GNUC_UNUSED) {
+  trial_refuse(LIBM, "gelu", "i8", "--expr");
   trial_refuse(LIBM, "normcdfinv", "f32", "libm on cpu has no normcdfinv for f32");
   trial_refuse((SubjectSpec){.target = "cpu", .impl = "libmvec"}, "tgamma", "f32",
                "try --impl libm");

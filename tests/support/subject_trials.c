@@ -132,7 +132,7 @@ static GArray *inputs_for(const Problem *problem, bool notable) {
   return rows;
 }
 
-/* Conversions and integer operations have one right answer. */
+/* Conversions and integer operations have one right answer. Prints one line if any is missed. */
 static int count_misses(const SubjectSpec *spec, const Problem *problem, const char *label,
                         uint64_t steps) {
   const Format *output = &problem->measure.output;
@@ -147,18 +147,24 @@ static int count_misses(const SubjectSpec *spec, const Problem *problem, const c
     print_error("%s: %s\n", label, error->message);
     return 1;
   }
+  /* A vendor's binary64 erf(7) is 1, where the exact value truncates to 0. */
+  uint64_t allowed = is_cast                   ? 0
+                     : format_is_float(output) ? steps
+                                               : vendor && problem_truncates(problem);
   int misses = 0;
+  Point first = {0};
   for (guint i = 0; i < rows->len; i++) {
     Point point = measure_point(problem, row[i], got[i]);
-    uint64_t allowed = is_cast || !format_is_float(output) ? 0 : steps;
-    if ((outcome_is_mismatch(point.outcome) || point.steps > allowed) && misses++ < 3)
-      print_error("%s at (%s, %s): got %s, not %s\n", label,
-                  format_decimal(&problem->measure.inputs[0], row[i][0]).text,
-                  problem->measure.arity > 1
-                      ? format_decimal(&problem->measure.inputs[1], row[i][1]).text
-                      : "",
-                  format_decimal(output, got[i]).text, format_decimal(output, point.expected).text);
+    if ((outcome_is_mismatch(point.outcome) || point.steps > allowed) && misses++ == 0)
+      first = point;
   }
+  if (misses == 0)
+    return 0;
+  print_error("%s: %d of %u, first at", label, misses, rows->len);
+  for (int a = 0; a < problem->measure.arity; a++)
+    print_error(" %s", format_decimal(&problem->measure.inputs[a], first.input[a]).text);
+  print_error(": got %s, not %s\n", format_decimal(output, first.got).text,
+              format_decimal(output, first.expected).text);
   return misses;
 }
 
