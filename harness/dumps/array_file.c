@@ -204,7 +204,7 @@ static bool narrow(const ArrayFile *file, uint64_t code, uint64_t *narrowed) {
 
 static bool read_narrowed(const ArrayFile *file, uint64_t start, size_t count, void *codes,
                           GError **error) {
-  g_autofree uint64_t *elements = g_new(uint64_t, count);
+  g_autofree uint64_t *elements = g_new0(uint64_t, count);
   if (!read_elements(file, start, count, elements, error))
     return false;
   for (size_t i = 0; i < count; i++) {

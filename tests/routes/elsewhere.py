@@ -13,7 +13,9 @@ import struct
 import sys
 from typing import Any
 
-LETTERS = dict(zip("f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 V1 V2 f1 b1".split(), "efdbhiqBHIQBHB?"))
+# NumPy's dtypes as the struct module spells them.
+LETTERS = {"f2": "e", "f4": "f", "f8": "d", "i1": "b", "i4": "i", "i8": "q"}
+LETTERS |= {"f1": "B", "V1": "B", "V2": "H", "u2": "H"}
 
 
 def layout(dtype: str, count: int) -> str:
@@ -29,13 +31,14 @@ def load(argument: str) -> tuple[Any, ...]:
         end = 10 + int.from_bytes(data[8:10], "little")
         header, data = ast.literal_eval(data[10:end].decode()), data[end:]
         dtype = header["descr"]
-        assert end % 64 == 0 and header["shape"] == (len(data) // int(dtype[2]),)
+        assert end % 64 == 0
+        assert header["shape"] == (len(data) // int(dtype[2]),)
     return struct.unpack(layout(dtype, len(data) // int(dtype[2])), data)
 
 
 def save(path: str, dtype: str, values: list[Any], shape: tuple[int, ...], by_column: bool) -> None:
     if by_column:
-        rows = dict(zip(itertools.product(*map(range, shape)), values))
+        rows = dict(zip(itertools.product(*map(range, shape)), values, strict=True))
         values = [rows[index] for index in sorted(rows, key=lambda index: index[::-1])]
     header = repr({"descr": dtype, "fortran_order": by_column, "shape": shape}).encode() + b"\n"
     with open(path, "wb") as file:
@@ -60,7 +63,7 @@ def main(expression: str, output: str, dtype: str, *rest: str) -> None:
     shape: tuple[int, ...] = (len(values),)
     if isinstance(values[0], tuple):
         shape = (len(values[0]), len(values))
-        values = [value for row in zip(*values) for value in row]
+        values = [value for row in zip(*values, strict=True) for value in row]
     if "shape" in settings:
         shape = tuple(map(int, settings["shape"].split(",")))
     save(output, dtype, values, shape, settings.get("order") == "F")

@@ -38,8 +38,10 @@ static bool learn_value(OpenclSubject *self, GError **error) {
   const Format *formats = formats_all(&count);
   if (!opencl_kernel_read_type(self->kernel, &type, error))
     return false;
-  if (type < 0 || (size_t)type >= count)
-    return fail_with(error, "the OpenCL kernel wrote no result");
+  if (type < 0 || (size_t)type >= count) {
+    fail_with(error, "the OpenCL kernel wrote no result");
+    return false;
+  }
   self->value = &formats[type];
   if (!self->request.gives_code && !request_keeps(&self->request, self->value))
     converter_init(&self->leaving, self->value, &self->request.conversion, 1);
