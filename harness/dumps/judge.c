@@ -94,9 +94,7 @@ static bool judge_task(Judging *judging, const Overseer *overseer, const Task *t
     g_propagate_error(error, g_steal_pointer(&judging->interruption));
     return false;
   }
-  /* No command runs the subject again, and reading its results is not its speed. */
-  g_clear_pointer(&result->options, g_strfreev);
-  g_clear_pointer(&result->replay_options, g_strfreev);
+  /* The time to read a result is not the speed of the subject. */
   result->nanoseconds = 0;
   g_autofree char *line = result_to_line(result);
   return overseer->finished(overseer->context, task, g_steal_pointer(&result), line, error);
