@@ -23,3 +23,14 @@ int shortcut_take(Estimator *estimator, int variant, Rounded *fallback, mpfr_ptr
   }
   return fallback(result, x, rounding);
 }
+
+void sum_powers(mpfr_ptr sum, const mpfr_t *coefficients, long count, mpfr_srcptr x) {
+  /* MPFR adds numbers of one precision much sooner. */
+  MPFR_DECL_INIT(coefficient, mpfr_get_prec(sum));
+  mpfr_set(sum, coefficients[count - 1], MPFR_RNDN);
+  for (long k = count - 2; k >= 0; k--) {
+    mpfr_set(coefficient, coefficients[k], MPFR_RNDN);
+    mpfr_mul(sum, sum, x, MPFR_RNDN);
+    mpfr_add(sum, sum, coefficient, MPFR_RNDN);
+  }
+}

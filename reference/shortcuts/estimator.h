@@ -22,6 +22,9 @@ int shortcut_take(Estimator *estimator, int variant, Rounded *fallback, mpfr_ptr
 /* The natural logarithm of x > 0, within a relative 2^6 times 2^-(y's precision). y may be x. */
 void estimate_logarithm(mpfr_ptr y, mpfr_srcptr x);
 
+/* The polynomial with these `count` coefficients, the constant one first, at x. */
+void sum_powers(mpfr_ptr sum, const mpfr_t *coefficients, long count, mpfr_srcptr x);
+
 /* An e >= 0 such that |x| < 2^e. */
 static inline long size_of(mpfr_srcptr x) {
   return mpfr_regular_p(x) ? MAX(mpfr_get_exp(x), 0) : 0;

@@ -56,14 +56,6 @@ static const Series *series(void) {
   return g_once(&once, series_make, NULL);
 }
 
-static void sum_powers(mpfr_ptr sum, const mpfr_t *coefficients, long count, mpfr_srcptr x) {
-  mpfr_set_zero(sum, 1);
-  for (long k = count - 1; k >= 0; k--) {
-    mpfr_mul(sum, sum, x, MPFR_RNDN);
-    mpfr_add(sum, sum, coefficients[k], MPFR_RNDN);
-  }
-}
-
 /* Stirling's series is off by less than the first term left out. From here on its last term, which
  * is below 48! / (2 pi x)^48 < 2^203 / (6x)^48 times x, is negligible. */
 static double stirling_start(mpfr_prec_t precision) {
@@ -99,6 +91,36 @@ static void stirling(mpfr_ptr y, mpfr_srcptr x, bool derivative) {
   mpfr_add(y, y, tail, MPFR_RNDN);
 }
 
+/* x (x + 1) ... (x + n - 1) for x > 0 and n = 2 * pairs, or the derivative of its logarithm.
+ * Factors pair up as (x + k) (x + n - 1 - k) = ends + k (n - 1 - k), in which nothing cancels. */
+static void rising_product(mpfr_ptr y, mpfr_srcptr x, long pairs, bool derivative) {
+  mpfr_prec_t precision = mpfr_get_prec(y);
+  MPFR_DECL_INIT(last, precision);
+  MPFR_DECL_INIT(ends, precision);
+  MPFR_DECL_INIT(factor, precision);
+  MPFR_DECL_INIT(slope, precision); /* of the product, as a function of `ends` */
+  mpfr_set_ui(y, pairs > 0 || !derivative, MPFR_RNDN);
+  if (pairs == 0)
+    return;
+  mpfr_add_si(last, x, 2 * pairs - 1, MPFR_RNDN);
+  mpfr_mul(ends, x, last, MPFR_RNDN);
+  mpfr_set_zero(slope, 1);
+  for (long k = 0; k < pairs; k++) {
+    mpfr_set_si(factor, k * (2 * pairs - 1 - k), MPFR_RNDN);
+    mpfr_add(factor, factor, ends, MPFR_RNDN);
+    if (derivative) {
+      mpfr_mul(slope, slope, factor, MPFR_RNDN);
+      mpfr_add(slope, slope, y, MPFR_RNDN);
+    }
+    mpfr_mul(y, y, factor, MPFR_RNDN);
+  }
+  if (derivative) {
+    mpfr_add(last, last, x, MPFR_RNDN);
+    mpfr_mul(slope, slope, last, MPFR_RNDN);
+    mpfr_div(y, slope, y, MPFR_RNDN);
+  }
+}
+
 /* Each of the three routes below sets `lead` and `rest` such that gamma(x) = exp(lead) / rest, or
  * for the derivative digamma(x) = lead - rest. It returns a size that no term of `rest` exceeds. */
 static long route_near_zero(mpfr_ptr lead, mpfr_ptr rest, mpfr_srcptr x, bool derivative) {
@@ -113,24 +135,27 @@ static long route_near_zero(mpfr_ptr lead, mpfr_ptr rest, mpfr_srcptr x, bool de
 }
 
 static long route_upward(mpfr_ptr lead, mpfr_ptr rest, mpfr_srcptr x, bool derivative) {
-  double gap = stirling_start(mpfr_get_prec(lead)) - mpfr_get_d(x, MPFR_RNDD);
-  long steps = (long)ceil(fmax(gap, 0));
-  long size = 0;
-  MPFR_DECL_INIT(term, mpfr_get_prec(lead));
-  mpfr_set_ui(rest, !derivative, MPFR_RNDN);
-  for (long k = 0; k < steps; k++) {
+  mpfr_prec_t precision = mpfr_get_prec(lead);
+  double below = mpfr_get_d(x, MPFR_RNDD);
+  long negatives = (long)ceil(fmax(-below, 0));
+  long pairs = (long)ceil(fmax(stirling_start(precision) - below - (double)negatives, 0) / 2);
+  MPFR_DECL_INIT(term, precision);
+  mpfr_add_si(term, x, negatives + 2 * pairs, MPFR_RNDN);
+  stirling(lead, term, derivative);
+  mpfr_add_si(term, x, negatives, MPFR_RNDN);
+  rising_product(rest, term, pairs, derivative);
+  long size = size_of(rest);
+  for (long k = 0; k < negatives; k++) {
     mpfr_add_si(term, x, k, MPFR_RNDN);
     if (derivative) {
       mpfr_ui_div(term, 1, term, MPFR_RNDN);
       mpfr_add(rest, rest, term, MPFR_RNDN);
-      size = MAX(size, size_of(rest) + 1);
+      size = MAX(size, size_of(rest));
     } else {
       mpfr_mul(rest, rest, term, MPFR_RNDN);
     }
   }
-  mpfr_add_si(term, x, steps, MPFR_RNDN);
-  stirling(lead, term, derivative);
-  return size;
+  return size + 1;
 }
 
 static long route_by_reflection(mpfr_ptr lead, mpfr_ptr rest, mpfr_srcptr x, bool derivative) {

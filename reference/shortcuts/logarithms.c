@@ -49,16 +49,11 @@ static const Constants *constants(void) {
 static void log_of_ratio(mpfr_ptr z) {
   if (mpfr_zero_p(z))
     return;
-  const Constants *table = constants();
   MPFR_DECL_INIT(square, mpfr_get_prec(z));
   MPFR_DECL_INIT(sum, mpfr_get_prec(z));
   mpfr_sqr(square, z, MPFR_RNDN);
-  long last = mpfr_get_prec(z) / (-2 * mpfr_get_exp(z));
-  mpfr_set(sum, table->odd_reciprocals[last], MPFR_RNDN);
-  for (long k = last - 1; k >= 0; k--) {
-    mpfr_mul(sum, sum, square, MPFR_RNDN);
-    mpfr_add(sum, sum, table->odd_reciprocals[k], MPFR_RNDN);
-  }
+  sum_powers(sum, constants()->odd_reciprocals, mpfr_get_prec(z) / (-2 * mpfr_get_exp(z)) + 1,
+             square);
   mpfr_mul(z, z, sum, MPFR_RNDN);
   mpfr_mul_2ui(z, z, 1, MPFR_RNDN);
 }
