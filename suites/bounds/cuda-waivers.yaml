@@ -7,4 +7,43 @@
 #       - {range: 1:2, example: 1.5, reason: "..."}
 #
 # Another toolkit may not need a waiver, so one of these that is not needed does not fail its case.
-[]
+
+- names: [lgamma]
+  dtype: f64
+  waivers:
+    - at: -0x1.15c53e4f15091p+1
+      reason: "5 steps where 4 are documented, just above the interval with no bound (CUDA 13.0)"
+
+- names: [rnorm4d]
+  dtype: f64
+  waivers:
+    - at: [-0x1.e885eb8p-3, -0x1.2f26444p-7, 0x1.6ad976fffffffp+0, 0x1.6fd55dp+0]
+      reason: "2 steps where 1 is documented (CUDA 13.0)"
+
+- names: [ynf]
+  dtype: f32
+  waivers:
+    - range: [0:0, 0x1p-149:7.1e-5]
+      example: [0, 0x1p-149]
+      reason: "Y0 is large here, and a step or two is over the documented 2.2e-6 (CUDA 13.0)"
+
+- names: [yn]
+  dtype: f64
+  waivers:
+    - range: [2:2147483647, 3.5e-309:1e-308]
+      example: [2, 5e-309]
+      reason: "Gives the finite Y1 where the result overflows (CUDA 13.0)"
+
+- names: [jnf]
+  dtype: f32
+  waivers:
+    - range: [128:128, -1.72e-13:1.72e-13]
+      example: [128, 0]
+      reason: "Gives NaN where the result is zero (CUDA 13.0)"
+
+- names: [jn]
+  dtype: f64
+  waivers:
+    - range: [128:128, -6.9e-15:6.9e-15]
+      example: [128, 0]
+      reason: "Gives NaN where the result is zero (CUDA 13.0)"

@@ -60,6 +60,8 @@ static void the_cuda_suite_tries_every_bound(void **state) {
       continue;
     g_autoptr(GPtrArray) found = bounds_find(tested);
     g_autofree char *name = subject_vendor_name(&tested->subject, tested->problem);
+    while (found->len > 0 && !((const Description *)found->pdata[0])->settings[OPTION_SOURCE])
+      g_ptr_array_remove_index(found, 0); /* it only has waivers */
     if (found->len == 0)
       fail_msg("%s has no bound", name);
     else
@@ -115,12 +117,20 @@ static void outside_its_domain_a_result_is_only_shown(void **state) {
   assert_int_equal(verdict_on_nans("--function=tan --impl=intrinsic"), VERDICT_MEASURED);
 }
 
+static void a_vendors_breach_is_waived_no_further_than_it_goes(void **state) {
+  (void)state;
+  assert_int_equal(verdict_on_nans("--function=jn --range=128:128 --range=0:1e-13"),
+                   VERDICT_WAIVED);
+  assert_int_equal(verdict_on_nans("--function=jn --range=128:128 --range=0:2e-13"), VERDICT_FAIL);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_subject_has_its_vendors_bound),
       cmocka_unit_test(other_subjects_have_none),
       cmocka_unit_test(the_cuda_suite_tries_every_bound),
       cmocka_unit_test(outside_its_domain_a_result_is_only_shown),
+      cmocka_unit_test(a_vendors_breach_is_waived_no_further_than_it_goes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
