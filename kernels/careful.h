@@ -108,20 +108,21 @@ SHARED Rank judgement_rank(const Judgement *judgement) {
   return (judgement->least + judgement->most + 1) / 2;
 }
 
-/* Counts a point, all but its ceiling, fingerprint and histogram bin. */
-SHARED void tally_point(Tally *tally, const Judgement *judgement, bool wants_errors) {
+/* Counts points that are judged alike, all but their ceiling, fingerprint and histogram bin. */
+SHARED void tally_points(Tally *tally, const Judgement *judgement, uint32_t count,
+                         bool wants_errors) {
   if (judgement->outcome != OUTCOME_MEASURED) {
     UNROLL
     for (int kind = 0; kind < MISMATCH_KINDS; kind++)
-      tally->mismatches[kind] += (int)judgement->outcome == kind;
-    tally->unjudged += judgement->outcome == OUTCOME_UNJUDGED;
-    tally->close_calls += judgement->outcome == OUTCOME_UNDECIDED;
+      tally->mismatches[kind] += (int)judgement->outcome == kind ? count : 0;
+    tally->unjudged += judgement->outcome == OUTCOME_UNJUDGED ? count : 0;
+    tally->close_calls += judgement->outcome == OUTCOME_UNDECIDED ? count : 0;
     return;
   }
-  int64_t units = (int64_t)rank_units(judgement_rank(judgement));
+  int64_t units = (int64_t)(rank_units(judgement_rank(judgement)) * count);
   tally->error_sum += (uint64_t)units;
   tally->signed_sum += judgement->below ? -units : units;
-  tally->misrounded += judgement->steps > 0;
+  tally->misrounded += judgement->steps > 0 ? count : 0;
   tally->steps = judgement->steps > tally->steps ? judgement->steps : tally->steps;
   if (wants_errors) {
     tally->absolute = fmaxf(tally->absolute, absolute_error(judgement));

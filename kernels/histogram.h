@@ -8,9 +8,14 @@
 /* Errors above MEAN_CAP ULP do not fit the integer sums, so a case that has one has no means. */
 enum { HISTOGRAM_BINS = 64, MEAN_CAP = 1 << 23 };
 
+/* For an error that is not in the last bin. */
+SHARED uint64_t small_error_bin(double error) {
+  return ((double_bits(error > 0x1p-4 ? error : 0x1p-4) - 1) >> 51) - (2 * (1023 - 4) - 1);
+}
+
 SHARED int histogram_bin(double error) {
-  int bin = (int)(((int64_t)double_bits(error) - 1) >> 51) - (2 * (1023 - 4) - 1);
-  return bin < 0 ? 0 : bin >= HISTOGRAM_BINS ? HISTOGRAM_BINS - 1 : bin;
+  uint32_t bin = (uint32_t)small_error_bin(error);
+  return bin < HISTOGRAM_BINS ? (int)bin : HISTOGRAM_BINS - 1;
 }
 
 /* The largest error in a bin, other than the last. */

@@ -5,6 +5,7 @@
 #define ULPSCOPE_JUDGE_H
 
 #include "kernels/bracket.h"
+#include "kernels/plain.h"
 
 typedef struct Judgement {
   Outcome outcome;
@@ -58,58 +59,21 @@ SHARED bool judge_obviously(const Measure *measure, const Estimate *estimate, in
          !rounds_outward(measure->rounding, negative);
 }
 
-/* The usual case, in a few operations: exact is a normal number whose binade is sure, got is in
- * that binade too, and no rounding boundary is near. Otherwise false. */
+/* False unless the point is a plain or an obvious one. */
 SHARED bool judge_plainly(const Measure *measure, const Estimate *estimate, uint64_t got,
                           Judgement *judgement) {
   const Format *format = &measure->output;
-  bool negative = estimate->high < 0;
-  double low = estimate->side ? estimate->side : estimate->low;
-  bool under_power = double_bits(estimate->high) << 12 == 0 && low != 0 && (low < 0) != negative;
-  int own = binary_exponent(estimate->high) - under_power;
-  int exponent = own + estimate->scale;
-  if (own < -900 || own > 900)
-    return false;
-  if (exponent < format->emin || exponent >= format->emax)
-    return judge_obviously(measure, estimate, exponent, got, judgement);
-  uint64_t lowest = (uint64_t)1 << (format->precision - 1);
-  uint64_t units = (negative ? got ^ format->sign : got) - binade_base(format, exponent);
-  if (units - lowest > lowest || (negative && !format->sign))
-    return false;
-
-  double scale = copysign(power_of_two(format->precision - 1 - own), estimate->high);
-  double size = estimate->high * scale;
-  double gap = (double)(int64_t)units - size;
-  double reach = estimate->bound * fabs(scale);
-  /* Within 2^-21 to one side of a whole number of ULPs, every place has the same rank. */
-  bool hair = estimate->side && reach < 0x1p-21 && fabs(gap) < 0x1p20 && gap == (int32_t)gap;
-  low = hair ? copysign(0x1p-22, low * scale) : estimate->low * scale;
-  double over = gap - low;
-  double error = fabs(over);
-  /* The second subtraction rounds, and the scaling can underflow. */
-  bool exact =
-      hair || (estimate->bound == 0 && !estimate->side &&
-               (estimate->low == 0 || (fabs(low) > 0x1p-900 && exact_sum(gap, -low).low == 0)));
-  double slack = exact ? 0 : reach + fma(error, 0x1p-50, 0x1p-900);
-  double edge = (double)(int64_t)lowest;
-  if (!(slack < 0x1p-15 && (size - edge) + low >= 2 * slack &&
-        (2 * edge - size) - low > 2 * slack && error < 0x1p30))
-    return false;
-  double shifted = over;
-  if (measure->rounding > ROUND_AWAY && !(exact && over == 0))
-    shifted += rounds_inward(measure->rounding, negative) ? 0.5 : -0.5;
-  double steps = rint(shifted);
-  if (!(fabs(shifted - steps) + slack < 0.5 - 0x1p-50 * (1 + error)))
-    return false;
-  judgement->outcome = OUTCOME_MEASURED;
-  judgement->below = (over < 0) != negative;
-  judgement->steps = (uint64_t)(int32_t)fabs(steps);
-  judgement->least = rank_of(error > slack ? error - slack : 0);
-  judgement->most = rank_of(error + slack);
-  judgement->error = hair ? fabs(gap) + reach : error + slack;
-  judgement->size = size - 1 > edge ? size - 1 : edge;
-  judgement->unit = exponent - format->precision + 1;
-  return true;
+  int own = binary_exponent(estimate->high);
+  if (own + estimate->scale < format->emin || own + estimate->scale > format->emax)
+    return own > -900 && own < 900 &&
+           judge_obviously(measure, estimate, own + estimate->scale, got, judgement);
+  Plain plain = judge_plain(format, measure->rounding, pair_of(estimate->high, estimate->low),
+                            estimate->bound, estimate->scale, estimate->side, got);
+  Judgement measured = {
+      OUTCOME_MEASURED, plain.below != 0, plain.steps, plain.least,
+      plain.most,       plain.error,      plain.size,  (int)plain.exponent - format->precision + 1};
+  *judgement = measured;
+  return plain.holds;
 }
 
 /* Bounds the error of a result that is not NaN. */

@@ -8,10 +8,6 @@
 /* Adding this rounds a number under 2^51 to a whole one, which is then the low bits of the sum. */
 #define ROUNDER 0x1.8p52
 
-SHARED double flip_sign(double value, uint64_t flip) {
-  return bits_double(double_bits(value) ^ flip << 63);
-}
-
 /* The angle m * turn + phase is a whole number of half turns plus r, within 2^-101. */
 typedef struct Angle {
   Pair r;
@@ -59,14 +55,19 @@ SHARED_LARGE bool wave_is_exact(const Tile *tile, double m, Estimate *estimate) 
   return true;
 }
 
+/* The angle's own error is magnified by the slope, which is at most pi * (1 + value^2). */
+SHARED double wave_bound(const Tile *tile, double value) {
+  return fma(fabs(value), tile->bound, (tile->half_turns ? 0 : 0x1p-98) * fma(value, value, 1.0));
+}
+
+SHARED uint64_t wave_flip(const Tile *tile) { return tile->negative && !tile->cosine; }
+
 SHARED Estimate wave_estimate(const Tile *tile, double m, Pair value) {
-  /* The angle's own error is magnified by the slope, which is at most pi * (1 + value^2). */
   double size = fabs(value.high);
-  double from_angle = tile->half_turns ? 0 : 0x1p-98 * fma(size, size, 1.0);
-  Estimate estimate = estimate_finite(value.high, value.low, fma(size, tile->bound, from_angle));
+  Estimate estimate = estimate_finite(value.high, value.low, wave_bound(tile, value.high));
   if (!(tile->half_turns && wave_is_exact(tile, m, &estimate)) && !(size < 0x1p200))
     return estimate_of_kind(ESTIMATE_UNKNOWN);
-  uint64_t flip = tile->negative && !tile->cosine;
+  uint64_t flip = wave_flip(tile);
   estimate.high = flip_sign(estimate.high, flip);
   estimate.low = flip_sign(estimate.low, flip);
   return estimate;

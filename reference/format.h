@@ -93,6 +93,13 @@ SHARED uint64_t format_ordinal(const Format *format, uint64_t code) {
   return format_is_negative(format, code) ? format->sign - magnitude : format->sign + magnitude;
 }
 
+/* The code at a place; of the two zeros, +0. */
+SHARED uint64_t format_code_at(const Format *format, uint64_t ordinal) {
+  if (!format_is_float(format))
+    return ordinal ^ format->sign;
+  return ordinal < format->sign ? (format->sign - ordinal) | format->sign : ordinal - format->sign;
+}
+
 SHARED uint64_t format_steps(const Format *format, uint64_t a, uint64_t b) {
   uint64_t from = format_ordinal(format, a);
   uint64_t to = format_ordinal(format, b);

@@ -100,9 +100,9 @@ enum { RANKS_PER_ULP = 1 << 20, RANKS_PER_OCTAVE = 1 << 23 };
 /* The rank of a finite error that is not negative. From 8 ULP up, doubling an error adds
  * RANKS_PER_OCTAVE. */
 SHARED Rank rank_of(double error) {
-  if (error <= 8)
-    return (Rank)(int32_t)ceil(error * RANKS_PER_ULP);
-  return (double_bits(error) - double_bits(4) + ((1 << 29) - 1)) >> 29;
+  Rank fine = double_bits(ceil(error * RANKS_PER_ULP) + 0x1p52) - double_bits(0x1p52);
+  return either_bits(mask_of(error <= 8), fine,
+                     (double_bits(error) - double_bits(4) + ((1 << 29) - 1)) >> 29);
 }
 
 #ifndef __CUDACC__

@@ -62,6 +62,27 @@ SHARED float bits_float(uint32_t bits) {
 /* 2^exponent, for exponents from -1022 to 1023. */
 SHARED double power_of_two(int exponent) { return bits_double((uint64_t)(exponent + 1023) << 52); }
 
+/* Negates a value if the lowest bit of `flip` is set. */
+SHARED double flip_sign(double value, uint64_t flip) {
+  return bits_double(double_bits(value) ^ flip << 63);
+}
+
+/* A choice with no branch. On the host a mask has 64 bits: compilers turn conditions back
+ * into branches, and then cannot vectorise the loop. */
+#ifdef __CUDA_ARCH__
+typedef bool Mask;
+SHARED Mask mask_of(bool condition) { return condition; }
+SHARED uint64_t either_bits(Mask first, uint64_t a, uint64_t b) { return first ? a : b; }
+#else
+typedef uint64_t Mask;
+SHARED Mask mask_of(bool condition) { return -(uint64_t)condition; }
+SHARED uint64_t either_bits(Mask first, uint64_t a, uint64_t b) { return b ^ ((a ^ b) & first); }
+#endif
+
+SHARED double either(Mask first, double a, double b) {
+  return bits_double(either_bits(first, double_bits(a), double_bits(b)));
+}
+
 /* floor(log2 |value|), for a normal number. */
 SHARED int binary_exponent(double value) { return (int)(double_bits(value) >> 52 & 0x7ff) - 1023; }
 

@@ -9,12 +9,6 @@ Span format_ordinals(const Format *format) {
   return (Span){format->sign ? format->sign - top : 0, format->sign + top};
 }
 
-uint64_t format_code_at(const Format *format, uint64_t ordinal) {
-  if (!format_is_float(format))
-    return ordinal ^ format->sign;
-  return ordinal < format->sign ? (format->sign - ordinal) | format->sign : ordinal - format->sign;
-}
-
 static const Range *range_of(const Case *tested, int argument) {
   const Range *given = &tested->sampling.ranges[argument];
   return given->bounded || tested->sampling.listed ? given : &tested->problem->usual[argument];

@@ -20,7 +20,4 @@ static inline bool codes_are_alike(const Format *format, uint64_t a, uint64_t b)
 /* The ordinals of a format's lowest and highest values, infinities included. */
 Span format_ordinals(const Format *format);
 
-/* The inverse of format_ordinal, which gives +0 for zero. */
-uint64_t format_code_at(const Format *format, uint64_t ordinal);
-
 #endif

@@ -126,16 +126,11 @@ static bool add_waivers(Criteria *criteria, const Description *description, bool
   return true;
 }
 
-static uint64_t code_at(const Format *format, uint64_t ordinal) {
-  if (!format_is_float(format))
-    return ordinal ^ format->sign;
-  return ordinal < format->sign ? (format->sign - ordinal) | format->sign : ordinal - format->sign;
-}
-
 static void excuse_places(Criteria *criteria, const Format *format, int argument, uint64_t first,
                           uint64_t last) {
   Waiver waiver = {0};
-  waiver.where[argument] = (Range){true, code_at(format, first), code_at(format, last)};
+  waiver.where[argument] =
+      (Range){true, format_code_at(format, first), format_code_at(format, last)};
   g_array_append_val(criteria->waivers, waiver);
 }
 
@@ -149,7 +144,7 @@ static void excuse_gaps(Criteria *criteria, const Format *format, int argument) 
     for (size_t i = 0; i < criteria->rules->len && !covered; i++) {
       const Range *range = &g_array_index(criteria->rules, Rule, i).where[argument];
       uint64_t low = format_ordinal(format, range->low);
-      covered = range_holds(range, format, code_at(format, place));
+      covered = range_holds(range, format, format_code_at(format, place));
       if (covered)
         last = range->bounded ? format_ordinal(format, range->high) : end;
       else if (low > place)

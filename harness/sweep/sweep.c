@@ -6,8 +6,8 @@
 
 #include <omp.h>
 
-/* About a second of a large GPU. */
-#define GPU_SEARCH_BUDGET ((uint64_t)1 << 36)
+/* About a second of an H100. */
+#define GPU_SEARCH_BUDGET ((uint64_t)1 << 34)
 
 /* Consecutive codes add up the same however they are cut into runs. */
 static uint64_t plan_fingerprint(const Plan *plan, int arity) {

@@ -108,20 +108,23 @@ typedef struct Findings {
   uint32_t histogram[HISTOGRAM_BINS];
 } Findings;
 
+/* The caller then counts its steps. */
+SHARED void rank_point(Findings *findings, int keep, Contender contender) {
+  if (contender.key > findings->tally.ceiling)
+    consider(findings->best, keep, contender, &findings->tally.ceiling);
+  if (contender.steps > findings->tally.steps || !findings->best[keep].key)
+    findings->best[keep] = contender;
+}
+
 SHARED void record(const Hearing *hearing, const Judgement *judgement, uint32_t index, uint64_t got,
                    Findings *restrict findings) {
-  int keep = hearing->keep;
   if (judgement->outcome == OUTCOME_UNDECIDED)
     hearing->close[findings->tally.close_calls] = (CloseCall){.index = index, .got = got};
   if (judgement->outcome == OUTCOME_MEASURED)
     findings->histogram[rank_bin(judgement_rank(judgement))]++;
-  if (outcome_is_ranked(judgement->outcome)) {
-    if (key_of(judgement->most, index) > findings->tally.ceiling)
-      consider(findings->best, keep, contender_of(judgement, index, got), &findings->tally.ceiling);
-    if (judgement->steps > findings->tally.steps || !findings->best[keep].key)
-      findings->best[keep] = contender_of(judgement, index, got);
-  }
-  tally_point(&findings->tally, judgement, hearing->brief->wants_errors);
+  if (outcome_is_ranked(judgement->outcome))
+    rank_point(findings, hearing->keep, contender_of(judgement, index, got));
+  tally_points(&findings->tally, judgement, 1, hearing->brief->wants_errors);
 }
 
 SHARED void judge_group(const Hearing *hearing, const Tile *tile, const Group *group,
@@ -136,6 +139,97 @@ SHARED void judge_group(const Hearing *hearing, const Tile *tile, const Group *g
   }
 }
 
+/* Takes a whole group in vectors, if all its points are plain and within 8 ULP. */
+SHARED bool judge_plain_group(const Hearing *hearing, bool wave, const Group *restrict group,
+                              Findings *restrict findings) {
+  const Format format = hearing->measure->output;
+  const Rounding rounding = hearing->measure->rounding;
+  const Tile tile = {.bound = hearing->tile->bound,
+                     .scale = hearing->tile->scale,
+                     .side = hearing->tile->kind == TILE_ANCHOR ? hearing->tile->side : 0};
+  const uint64_t flip = wave ? wave_flip(hearing->tile) : 0;
+  uint64_t holds = 1, belows[GROUP], steps[GROUP], leasts[GROUP], mosts[GROUP];
+  for (uint32_t i = 0; i < group->count; i++) {
+    Pair value = pair_of(flip_sign(group->high[i], flip), flip_sign(group->low[i], flip));
+    Plain plain =
+        judge_plain(&format, rounding, value, wave ? wave_bound(&tile, value.high) : tile.bound,
+                    tile.scale, tile.side, group->gots[i]);
+    holds &= plain.holds & ((int64_t)plain.most <= RANKS_PER_OCTAVE);
+    belows[i] = plain.below;
+    steps[i] = plain.steps;
+    leasts[i] = plain.least;
+    mosts[i] = plain.most;
+  }
+  if (!holds)
+    return false;
+
+  Tally *tally = &findings->tally;
+  uint64_t error_sum = 0, signed_sum = 0, misrounded = 0,
+           stands_out = !findings->best[hearing->keep].key;
+  const int64_t ceiling = (int64_t)(tally->ceiling / MAX_BLOCK_POINTS) - 1;
+  const int64_t most_steps = (int64_t)tally->steps;
+  uint64_t bins[GROUP];
+  for (uint32_t i = 0; i < group->count; i++) {
+    uint64_t rank = (leasts[i] + mosts[i] + 1) / 2;
+    error_sum += rank;
+    signed_sum += (rank ^ -belows[i]) + belows[i];
+    misrounded += steps[i] != 0;
+    stands_out |= ((int64_t)mosts[i] > ceiling) | ((int64_t)steps[i] > most_steps);
+    bins[i] = small_error_bin(whole_as_double(rank) / RANKS_PER_ULP);
+  }
+  tally->error_sum += error_sum;
+  tally->signed_sum += (int64_t)signed_sum;
+  tally->misrounded += (uint32_t)misrounded;
+  for (uint32_t i = 0; i < group->count; i++)
+    findings->histogram[bins[i]]++;
+  for (uint32_t i = 0; stands_out && i < group->count; i++) {
+    Contender contender = {key_of(mosts[i], group->start + i), leasts[i], group->gots[i], steps[i]};
+    rank_point(findings, hearing->keep, contender);
+    tally->steps = steps[i] > tally->steps ? steps[i] : tally->steps;
+  }
+  return true;
+}
+
+/* Counts a group whose results are all alike under a tile that has one value, by its first point.
+ * The others tie with it, and so stand behind it. */
+static bool judge_uniform_group(const Hearing *hearing, const Group *group, Findings *findings) {
+  const Tile *tile = hearing->tile;
+  const Format *format = &hearing->measure->inputs[tile->axis];
+  if (tile->kind > TILE_ANCHOR || tile->slope != 0 || group->start == 0 ||
+      (tile->kind != TILE_NAN && format_is_nan(format, group->codes[0])))
+    return false;
+  uint64_t differs = 0;
+  for (uint32_t i = 0; i < group->count; i++)
+    differs |= group->gots[i] ^ group->gots[0];
+  Judgement judgement = judge_point(hearing->brief, false, tile_estimate(tile, group->codes[0]),
+                                    group->inputs[0], group->gots[0]);
+  if (differs || judgement.outcome == OUTCOME_UNDECIDED ||
+      (outcome_is_ranked(judgement.outcome) &&
+       (key_of(judgement.most, group->start) > findings->tally.ceiling ||
+        judgement.steps > findings->tally.steps)))
+    return false;
+  if (judgement.outcome == OUTCOME_MEASURED)
+    findings->histogram[rank_bin(judgement_rank(&judgement))] += group->count;
+  tally_points(&findings->tally, &judgement, group->count, hearing->brief->wants_errors);
+  return true;
+}
+
+static void judge_tiled_group(const Hearing *hearing, Group *group, Findings *findings) {
+  const Tile *tile = hearing->tile;
+  const Measure *measure = hearing->measure;
+  bool flushes = measure->flush &&
+                 (measure->arity > 1 || format_is_subnormal(&measure->inputs[0], group->codes[0]));
+  if (!flushes && judge_uniform_group(hearing, group, findings))
+    return;
+  compute_group(tile, group->codes, group->high, group->low, group->count);
+  bool in_vectors =
+      !flushes && !hearing->brief->wants_errors && tile->kind >= TILE_ANCHOR && !tile->half_turns;
+  if (!in_vectors ||
+      !(tile->kind == TILE_WAVE ? judge_plain_group(hearing, true, group, findings)
+                                : judge_plain_group(hearing, false, group, findings)))
+    judge_group(hearing, tile, group, findings);
+}
+
 void BUILT(judge_carefully)(const Hearing *hearing) {
   Findings findings = {.tally = tally_empty()};
   Group group;
@@ -146,8 +240,7 @@ void BUILT(judge_carefully)(const Hearing *hearing) {
     findings.tally.fingerprint +=
         arity == 1 ? gather(hearing, 1, &group) : gather(hearing, arity, &group);
     if (hearing->tile) {
-      compute_group(hearing->tile, group.codes, group.high, group.low, group.count);
-      judge_group(hearing, hearing->tile, &group, &findings);
+      judge_tiled_group(hearing, &group, &findings);
     } else if (hearing->block->tile == TWIN_SCREEN) {
       judge_group(hearing, NULL, &group, &findings);
     } else {

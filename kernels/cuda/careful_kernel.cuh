@@ -4,6 +4,10 @@
 
 #include "kernels/cuda/gather.cuh"
 
+#ifndef RESIDENT
+#define RESIDENT 2
+#endif
+
 /* Floats as unsigned numbers in the same order, and back. */
 __device__ inline uint32_t float_order(float value) {
   uint32_t bits = float_bits(value);
@@ -39,7 +43,7 @@ __device__ inline void pool_tally(CarefulPool *pool, const Tally &tally, bool wa
 }
 
 template <bool TWINS>
-__global__ void __launch_bounds__(THREADS, 2)
+__global__ void __launch_bounds__(THREADS, RESIDENT)
     careful_kernel(const __grid_constant__ Brief brief, const __grid_constant__ Chunk chunk) {
   __shared__ SharedHistogram histogram;
   __shared__ CarefulPool pool;
@@ -99,7 +103,7 @@ __global__ void __launch_bounds__(THREADS, 2)
       tally.ceiling = max(tally.ceiling, min(best, contender.key));
       best = max(best, contender.key);
     }
-    tally_point(&tally, &judgement, brief.wants_errors);
+    tally_points(&tally, &judgement, 1, brief.wants_errors);
   }
 
   pool_tally(&pool, tally, brief.wants_errors);

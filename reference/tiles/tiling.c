@@ -87,10 +87,12 @@ static void fit_node(Tiling *tiling, Node *node, const Demand *demand, int skip)
                             : POLYNOMIAL_POINTS;
   bool is_root = node == &tiling->root;
   node->split = false;
-  if (node->tile || points < (is_root ? ANCHOR_POINTS : worthwhile) || node->first == node->last ||
+  bool too_few = points < (is_root ? ANCHOR_POINTS : worthwhile);
+  /* Even a few points can use the tiles that an earlier demand paid for. */
+  if (node->tile || points == 0 || (too_few && !node->halves) || node->first == node->last ||
       !demand->goes_on(demand))
     return;
-  if (!node->halvings && (skip <= 0 || points < 2 * worthwhile)) {
+  if (!node->halves && !node->halvings && (skip <= 0 || points < 2 * worthwhile)) {
     Tile tile;
     Effort effort = points < worthwhile ? EFFORT_ANCHOR : EFFORT_POLYNOMIAL;
     int halvings = fit_codes(tiling, node->first, node->last, effort, &tile);

@@ -7,8 +7,8 @@ from running import Run, table, ulpscope
 CUDA_ONE_ARGUMENT = (
     "sqrt rsqrt cbrt rcbrt rcp exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sincos sinpi "
     "cospi sincospi asin acos atan sinh cosh tanh asinh acosh atanh erf erfc erfinv erfcinv erfcx "
-    "normcdf normcdfinv tgamma lgamma cyl_bessel_i0 cyl_bessel_i1 j0 j1 y0 y1 frexp logb ilogb modf "
-    "trunc round rint nearbyint ceil floor lrint lround llrint llround fabs"
+    "normcdf normcdfinv tgamma lgamma cyl_bessel_i0 cyl_bessel_i1 j0 j1 y0 y1 frexp logb ilogb "
+    "modf trunc round rint nearbyint ceil floor lrint lround llrint llround fabs"
 ).split()
 SIX = "exp log sin tanh erf pow".split()
 GELU = "0.5*x*(1+erf(x/sqrt(2)))"

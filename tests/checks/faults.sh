@@ -11,7 +11,7 @@ fault() {
   finds fault fail "$7"
   read -ra inputs <<<"$4"
   "$ulpscope" eval "$1" "${inputs[@]}" "${subject[@]}" >stdout 2>stderr || true
-  [[ $5 == - ]] || grep -qE -- "^ *got +${5/nan/-?nan}( |\$)" stdout || fail "$1($4) is not $5"
+  [[ $5 == - ]] || grep -qE -- "^ *got +${5/nan/-?nan[^ ]*}( |\$)" stdout || fail "$1($4) is not $5"
   grep -qE -- "^ *expected +$6( |\$)" stdout || fail "$1($4) is not due to be $6"
 }
 
