@@ -33,6 +33,9 @@
     - range: [2:2147483647, 3.5e-309:1e-308]
       example: [2, 5e-309]
       reason: "Gives the finite Y1 where the result overflows (CUDA 13.0)"
+    - range: [2:2147483647, 0:0]
+      example: [2, -0.0]
+      reason: "Gives +inf at -0, where -inf is due (CUDA 13.0)"
 
 - names: [jnf]
   dtype: f32
