@@ -8,7 +8,8 @@
 /* Adding this rounds a number under 2^51 to a whole one, which is then the low bits of the sum. */
 #define ROUNDER 0x1.8p52
 
-/* The angle m * turn + phase is a whole number of half turns plus r, within 2^-101. */
+/* The angle m * turn + phase is a whole number of half turns plus r, within 2^-102 * |r| + 2^-155 *
+ * (m * turn + 2). */
 typedef struct Angle {
   Pair r;
   uint64_t odd; /* in its lowest bit, the parity of the whole number */
@@ -21,8 +22,12 @@ SHARED Angle wave_angle(const Tile *tile, double m, double phase) {
   Pair more = exact_sum(sum.high, second.high);
   double whole = (more.high + phase) + ROUNDER;
   Pair r = exact_sum(more.high, phase - (whole - ROUNDER));
-  double rest = (r.low + (sum.low + more.low)) + fma(m, tile->turn[2], second.low);
-  Angle angle = {exact_sum(r.high, rest), double_bits(whole)};
+  /* Near a zero nearly everything cancels, so the tails are summed exactly too. */
+  Pair with_first = exact_sum(r.high, sum.low);
+  Pair with_both = exact_sum(with_first.high, more.low);
+  Pair with_all = exact_sum(with_both.high, fma(m, tile->turn[2], second.low));
+  double rest = (r.low + with_first.low) + (with_both.low + with_all.low);
+  Angle angle = {exact_sum(with_all.high, rest), double_bits(whole)};
   return angle;
 }
 
@@ -57,7 +62,7 @@ SHARED_LARGE bool wave_is_exact(const Tile *tile, double m, Estimate *estimate) 
 
 /* The angle's own error is magnified by the slope, which is at most pi * (1 + value^2). */
 SHARED double wave_bound(const Tile *tile, double value) {
-  return fma(fabs(value), tile->bound, (tile->half_turns ? 0 : 0x1p-98) * fma(value, value, 1.0));
+  return fma(fabs(value), tile->bound, tile->angle_bound * fma(value, value, 1.0));
 }
 
 SHARED uint64_t wave_flip(const Tile *tile) { return tile->negative && !tile->cosine; }

@@ -80,7 +80,7 @@ static bool input_could_matter(const Sweep *sweep, const uint64_t *input) {
 int breach_find(const Sweep *sweep, const Point *point) {
   if (outcome_is_mismatch(point->outcome))
     return -1;
-  if (point->outcome != OUTCOME_MEASURED || point->rank == 0 ||
+  if (point->outcome != OUTCOME_MEASURED || (point->rank == 0 && point->steps == 0) ||
       !input_could_matter(sweep, point->input))
     return NO_BREACH;
   for (size_t r = 0; r < sweep->request->rule_count; r++) {

@@ -13,10 +13,11 @@ typedef struct Floors {
 /* Over a box; or if that is NULL over all inputs, and then from constant limits alone. */
 Floors floors_of(const Rule *rule, const Problem *problem, const Box *box);
 
-/* Whether errors within these bounds surely pass. No limit is below an error of 0. */
+/* Whether errors within these bounds surely pass. No limit is below 0. An infinity can be a step
+ * off with no ULP error. */
 static inline bool floors_admit(const Floors *floors, Rank rank, uint64_t steps, float absolute,
                                 float relative) {
-  return rank == 0 || rank < floors->ranks || steps < floors->steps ||
+  return (rank == 0 && steps == 0) || rank < floors->ranks || steps < floors->steps ||
          absolute < floors->absolute || relative < floors->relative;
 }
 

@@ -145,6 +145,7 @@ SHARED bool judge_plain_group(const Hearing *hearing, bool wave, const Group *re
   const Format format = hearing->measure->output;
   const Rounding rounding = hearing->measure->rounding;
   const Tile tile = {.bound = hearing->tile->bound,
+                     .angle_bound = hearing->tile->angle_bound,
                      .scale = hearing->tile->scale,
                      .side = hearing->tile->kind == TILE_ANCHOR ? hearing->tile->side : 0};
   const uint64_t flip = wave ? wave_flip(hearing->tile) : 0;

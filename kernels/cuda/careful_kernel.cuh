@@ -4,10 +4,6 @@
 
 #include "kernels/cuda/gather.cuh"
 
-#ifndef RESIDENT
-#define RESIDENT 2
-#endif
-
 /* Floats as unsigned numbers in the same order, and back. */
 __device__ inline uint32_t float_order(float value) {
   uint32_t bits = float_bits(value);
@@ -43,7 +39,7 @@ __device__ inline void pool_tally(CarefulPool *pool, const Tally &tally, bool wa
 }
 
 template <bool TWINS>
-__global__ void __launch_bounds__(THREADS, RESIDENT)
+__global__ void __launch_bounds__(THREADS, 3)
     careful_kernel(const __grid_constant__ Brief brief, const __grid_constant__ Chunk chunk) {
   __shared__ SharedHistogram histogram;
   __shared__ CarefulPool pool;

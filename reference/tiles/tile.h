@@ -46,8 +46,9 @@ typedef struct Tile {
   double smallest, largest; /* magnitudes that the values lie between; 0 if they change sign */
   bool negative;            /* the sign of the values, or for a wave of x */
   bool cosine, tangent;
-  bool half_turns; /* `turn` is exact */
-  double turn[3];  /* to be summed; modulo 2 */
+  bool half_turns;    /* `turn` is exact */
+  double turn[3];     /* to be summed; modulo 2 */
+  double angle_bound; /* pi times the reduction's absolute error */
   Quick quick;
   double quick_bound;
 } Tile;

@@ -118,6 +118,11 @@ static void fit_node(Tiling *tiling, Node *node, const Demand *demand, int skip)
   int next_skip = (node->halvings ? node->halvings : skip) - 1;
   for (int half = 0; half < 2; half++) {
     Node *child = &node->halves[half];
+    /* A task costs far more than a step down to tiles that are already there. */
+    if (child->tile || child->halves || child->to - child->from < worthwhile) {
+      fit_node(tiling, child, demand, next_skip);
+      continue;
+    }
 #pragma omp task default(none) firstprivate(tiling, child, demand, next_skip)
     fit_node(tiling, child, demand, next_skip);
   }

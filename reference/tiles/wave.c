@@ -2,7 +2,7 @@
 
 #include "reference/tiles/interpolate.h"
 
-enum { NARROW_TERMS = 8, SINE_BITS = 127, TURN_BITS = 192 };
+enum { NARROW_TERMS = 8, SINE_BITS = 127, TURN_BITS = 256 };
 
 /* The polynomials in r^2, for binary64 and for double-double arithmetic. */
 static Tile sines[2];
@@ -82,5 +82,6 @@ bool wave_fit(const Stretch *stretch, Tile *tile) {
   tile->negative = x < 0;
   tile->largest = tile->tangent ? INFINITY : 1;
   set_turn(tile, exponent);
+  tile->angle_bound = tile->half_turns ? 0 : 0x1p-152 * (2 * tile->hidden * tile->turn[0] + 2);
   return true;
 }

@@ -168,6 +168,19 @@ static void binary64_over_wide_and_narrow_ranges(void **state) {
   assert_int_equal(disagreements, 0);
 }
 
+/* The last is within 2^-60 of a multiple of pi/2. */
+static void binary64_waves_next_to_their_zeros(void **state) {
+  (void)state;
+  const double centres[] = {M_PI, -M_PI_2, 29 * M_PI_2, 0x1.6ac5b262ca1ffp+849};
+  int disagreements = 0;
+  for (size_t f = 0; f < G_N_ELEMENTS(functions); f++)
+    for (size_t c = 0; c < G_N_ELEMENTS(centres); c++)
+      if (functions[f].compute == sin || functions[f].compute == cos || functions[f].compute == tan)
+        disagreements += !agrees(
+            (Trial){&functions[f], "f64", FLAW_NOISE, ROUND_NEAREST, false, centres[c], 500, 0});
+  assert_int_equal(disagreements, 0);
+}
+
 static void samples_of_every_binade(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(16);
@@ -187,6 +200,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(binary32_at_edges_and_seeded_places),
       cmocka_unit_test(binary64_over_wide_and_narrow_ranges),
+      cmocka_unit_test(binary64_waves_next_to_their_zeros),
       cmocka_unit_test(samples_of_every_binade),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -208,6 +208,29 @@ static void a_screen_that_mpfr_contradicts_is_demoted(void **state) {
   figures_clear(&figures);
 }
 
+/* Past 2^128 an infinity has no ULP error, but it is a step from a saturated result. */
+static void a_step_with_no_ulp_error_breaks_a_limit_on_steps(void **state) {
+  (void)state;
+  g_autoptr(Problem) problem =
+      row_problem("f32", (ProblemSpec){.function = "exp", .saturate = true});
+  ComputedSubject subject = computed_subject(problem, compute_through_double, &exponential);
+  Rule rule = {.limits[LIMIT_STEPS] = limit_new(LIMIT_STEPS, "0", 1, NULL)};
+  for (int mpfr_only = 0; mpfr_only < 2; mpfr_only++) {
+    Figures figures = figures_of(
+        &(SweepRequest){.problem = problem,
+                        .subject = &subject.subject,
+                        .rules = &rule,
+                        .rule_count = 1,
+                        .mpfr_only = mpfr_only,
+                        .sampling.ranges[0] = range_around(&problem->measure.inputs[0], 100, 999)});
+    assert_int_equal(figures.worst[0].rank, 0);
+    assert_int_equal(figures.counts.misrounded, 1999);
+    assert_true(figures.breach.found);
+    figures_clear(&figures);
+  }
+  limit_free(rule.limits[LIMIT_STEPS]);
+}
+
 static uint64_t compute_line(const Problem *problem, const uint64_t *input, const void *context) {
   const double *terms = context;
   double x = format_value(&problem->measure.inputs[0], input[0]);
@@ -264,6 +287,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(one_step_at_one_input_is_located),
       cmocka_unit_test(limits_are_inclusive),
+      cmocka_unit_test(a_step_with_no_ulp_error_breaks_a_limit_on_steps),
       cmocka_unit_test(straight_lines_need_few_close_calls),
       cmocka_unit_test(a_head_start_changes_nothing),
       cmocka_unit_test(a_waiver_excuses_its_own_inputs_only),
