@@ -156,33 +156,94 @@ static bool is_suspect(const Sweep *sweep, size_t index, Floors *floors) {
   return !is_cleared(sweep, standing, floors);
 }
 
-static bool search_block(Sweep *sweep, size_t index, const Floors *floors, GError **error) {
-  if (!batch_inspect(sweep, index, error))
-    return false;
-  const Block *block = &sweep->blocks[index];
-  for (uint32_t i = 0; i < block->count && !sweep->progress.cancelled; i++) {
-    const Judgement *judgement = &sweep->inspection.judgements[i];
-    if (!outcome_is_mismatch(judgement->outcome) &&
-        (all_admit(sweep, floors, judgement->most, judgement->steps, INFINITY, INFINITY) ||
-         all_admit(sweep, floors, judgement->most, judgement->steps, absolute_error(judgement),
-                   relative_error(judgement))))
+/* A point of the inspected block that may fail. */
+typedef struct Doubt {
+  uint64_t input[MAX_ARGUMENTS];
+  uint32_t index;
+} Doubt;
+
+static bool is_admitted(const Sweep *sweep, const Floors *floors, uint32_t index) {
+  const Judgement *judgement = &sweep->inspection.judgements[index];
+  return !outcome_is_mismatch(judgement->outcome) &&
+         (all_admit(sweep, floors, judgement->most, judgement->steps, INFINITY, INFINITY) ||
+          all_admit(sweep, floors, judgement->most, judgement->steps, absolute_error(judgement),
+                    relative_error(judgement)));
+}
+
+static void measure_doubts(Sweep *sweep, const Block *block, const Doubt *doubts, size_t count) {
+  for (const Doubt *doubt = doubts; doubt < doubts + count && !sweep->progress.cancelled; doubt++) {
+    if (!input_could_matter(sweep, doubt->input))
       continue;
-    uint64_t input[MAX_ARGUMENTS];
-    sweep_input(sweep, block, i, input);
-    if (!input_could_matter(sweep, input))
-      continue;
-    Point point = measure_point(sweep->problem, input, sweep->inspection.got[i]);
-    if (point.outcome != judgement->outcome)
+    Point point = measure_point(sweep->problem, doubt->input, sweep->inspection.got[doubt->index]);
+    if (point.outcome != sweep->inspection.judgements[doubt->index].outcome)
       batch_distrust(sweep, block);
     breach_note(sweep, &point, breach_find(sweep, &point));
     progress_add(&sweep->progress, 0);
   }
+}
+
+static Box box_around(const Doubt *doubts, size_t count) {
+  Box box = {0};
+  memset(box.first, 0xff, sizeof box.first);
+  for (size_t i = 0; i < count; i++)
+    for (int a = 0; a < MAX_ARGUMENTS; a++) {
+      box.first[a] = MIN(box.first[a], doubts[i].input[a]);
+      box.last[a] = MAX(box.last[a], doubts[i].input[a]);
+    }
+  return box;
+}
+
+/* A limit that is a formula has a higher floor over fewer inputs, so this halves the doubts' box,
+ * along each argument in turn, before it spends MPFR on them. */
+static void sift_doubts(Sweep *sweep, size_t index, Doubt *doubts, size_t count, int argument) {
+  if (count == 0 || sweep->progress.cancelled)
+    return;
+  Box box = box_around(doubts, count);
+  if (!could_matter(sweep, &box))
+    return;
+  g_autofree Floors *floors = g_new0(Floors, sweep->request->rule_count + 1);
+  block_floors(sweep, &sweep->standings[index], &box, floors);
+  size_t left = 0;
+  for (size_t i = 0; i < count; i++)
+    if (!is_admitted(sweep, floors, doubts[i].index))
+      doubts[left++] = doubts[i];
+  if (left == 0 || memcmp(box.first, box.last, sizeof box.first) == 0) {
+    measure_doubts(sweep, &sweep->blocks[index], doubts, left);
+    return;
+  }
+  while (box.first[argument] == box.last[argument])
+    argument = (argument + 1) % MAX_ARGUMENTS;
+  uint64_t middle = box.first[argument] + (box.last[argument] - box.first[argument]) / 2;
+  size_t lower = 0;
+  for (size_t i = 0; i < left; i++)
+    if (doubts[i].input[argument] <= middle) {
+      Doubt moved = doubts[i];
+      doubts[i] = doubts[lower];
+      doubts[lower++] = moved;
+    }
+  sift_doubts(sweep, index, doubts, lower, (argument + 1) % MAX_ARGUMENTS);
+  sift_doubts(sweep, index, doubts + lower, left - lower, (argument + 1) % MAX_ARGUMENTS);
+}
+
+static bool search_block(Sweep *sweep, size_t index, const Floors *floors, GError **error) {
+  if (!batch_inspect(sweep, index, error))
+    return false;
+  const Block *block = &sweep->blocks[index];
+  g_autofree Doubt *doubts = g_new(Doubt, block->count);
+  size_t count = 0;
+  for (uint32_t i = 0; i < block->count; i++) {
+    if (is_admitted(sweep, floors, i))
+      continue;
+    doubts[count] = (Doubt){.index = i};
+    sweep_input(sweep, block, i, doubts[count++].input);
+  }
+  sift_doubts(sweep, index, doubts, count, 0);
   return progress_check(&sweep->progress, error);
 }
 
 bool settle_breaches(Sweep *sweep, GError **error) {
   enum { MOST_AT_ONCE = 1 << 12 };
-  g_autofree Floors *floors = g_new(Floors, sweep->request->rule_count + 1);
+  g_autofree Floors *floors = g_new0(Floors, sweep->request->rule_count + 1);
   uint32_t suspects[MOST_AT_ONCE];
   Choice loose[MOST_AT_ONCE];
   if (is_cleared(sweep, &sweep->envelope, sweep->floors))
