@@ -1,5 +1,6 @@
 #include "harness/gate/verdict.h"
 
+#include "harness/gate/witness.h"
 #include "harness/results/result_text.h"
 
 void verdict_set(Result *result, Verdict verdict, const char *format, ...) {
@@ -121,11 +122,14 @@ static void decide_checks(Result *result) {
     result->verdict = count_checks(result, CHECK_PASS) > 0 ? VERDICT_PASS : VERDICT_MEASURED;
 }
 
-static void decide_sweep(const Description *description, const Criteria *criteria, Result *result) {
+static void decide_sweep(const Case *tested, const Criteria *criteria, Result *result) {
+  const Description *description = tested->description;
   const Counts *counts = &result->figures.counts;
   bool must_check = description->must_check && !description_flag(description, OPTION_MEASURE_ONLY);
   bool compared = result->change != CHANGE_NONE && result->change != CHANGE_NEW;
   bool limited = criteria->rules->len > 0;
+  const Rule *idle = witnesses_idle_rule(tested, criteria, &result->figures);
+  g_autofree char *idle_inputs = idle ? where_text(&result->measure, idle->where) : NULL;
   if (counts->undecided > 0)
     verdict_set(result, VERDICT_ERROR,
                 "MPFR could not decide %s of the inputs; narrow the range or rewrite the formula",
@@ -134,6 +138,9 @@ static void decide_sweep(const Description *description, const Criteria *criteri
     verdict_set(result, VERDICT_ERROR, "no input was judged: every result is unspecified");
   else if (counts->points == 0)
     result->verdict = VERDICT_MEASURED;
+  else if (idle)
+    verdict_set(result, VERDICT_ERROR,
+                "the limit for %s checked nothing: no input there was judged", idle_inputs);
   else if (must_check && !limited && result->change == CHANGE_NEW)
     verdict_set(result, VERDICT_FAIL, "it has no limit and is not in the baseline");
   else if (any_waived(&result->figures))
@@ -151,7 +158,7 @@ void verdict_decide(const Case *tested, const Criteria *criteria, Result *result
   if (result->verdict == VERDICT_ERROR || find_failure(criteria, result))
     return;
   if (result->swept)
-    decide_sweep(tested->description, criteria, result);
+    decide_sweep(tested, criteria, result);
   else
     decide_checks(result);
 }

@@ -39,18 +39,27 @@ static Task *add_task(Schedule *schedule, const BaselineRow *earlier) {
   return task;
 }
 
-static bool check_gated(const Schedule *schedule, const Task *task, GError **error) {
+/* Whether a case that no rule covers was meant to have one. The replay of a lone input carries its
+ * case's limits, wherever they lie. */
+static bool needs_rule(const Schedule *schedule, const Description *request, const Task *task) {
   const Description *description = task->tested->description;
-  if (!description->must_check || task->criteria->rules->len > 0 || !task_sweeps(task) ||
-      (description->narrowed && task->criteria->from_user) ||
-      description_flag(description, OPTION_MEASURE_ONLY) ||
-      schedule->settings->settings[OPTION_BASELINE])
+  if (request->settings[OPTION_LIMITS] && !request->settings[OPTION_AT])
+    return true;
+  return description->must_check && !(description->narrowed && task->criteria->from_user) &&
+         !description_flag(description, OPTION_MEASURE_ONLY) &&
+         !schedule->settings->settings[OPTION_BASELINE];
+}
+
+static bool check_gated(const Schedule *schedule, const Description *request, const Task *task,
+                        GError **error) {
+  if (task->criteria->rules->len > 0 || !task_sweeps(task) || !needs_rule(schedule, request, task))
     return true;
   g_autoptr(Result) row = task_row(task);
   g_autofree char *title = result_title(row);
-  fail_with(error, "'%s' would check nothing; give it %s, a baseline or 'measure_only: true'",
-            title, task->criteria->from_user ? "a limit that covers its inputs" : "a limit");
-  return description_blame(description, error);
+  fail_with(error, "'%s' would check nothing; give it %s", title,
+            task->criteria->from_user ? "a limit that covers its inputs"
+                                      : "a limit, a baseline or 'measure_only: true'");
+  return description_blame(task->tested->description, error);
 }
 
 static bool add_vanished(Schedule *schedule, const BaselineRow **pairs, size_t count,
@@ -90,7 +99,7 @@ Schedule *schedule_new(const Description *request, const char *default_target, G
     Task *task = add_task(schedule, pairs[i]);
     task->tested = g_steal_pointer(&selection->cases->pdata[i]);
     task->criteria = criteria_new(task->tested, error);
-    if (!task->criteria || !check_gated(schedule, task, error))
+    if (!task->criteria || !check_gated(schedule, request, task, error))
       return NULL;
   }
   schedule->whole = schedule->tasks->len == count;

@@ -4,6 +4,7 @@
 #include "harness/gate/change.h"
 #include "harness/gate/pairing.h"
 #include "harness/gate/verdict.h"
+#include "harness/gate/witness.h"
 #include "harness/inputs/builder.h"
 #include "harness/run/examine.h"
 
@@ -65,7 +66,7 @@ static void add_retry(GArray *retry, const Case *tested, const uint64_t *input) 
 }
 
 /* A lone input is retried so that its point is in the result, whatever its outcome. */
-static GArray *inputs_to_retry(const Task *task) {
+static GArray *inputs_to_retry(const Task *task, const Subject *subject) {
   GArray *retry = inputs_new();
   if (task->tested->description->settings[OPTION_AT])
     add_retry(retry, task->tested, inputs_at(task->tested->sampling.listed, 0));
@@ -73,12 +74,15 @@ static GArray *inputs_to_retry(const Task *task) {
     add_retry(retry, task->tested, g_array_index(task->earlier->worst, Point, i).input);
   for (size_t i = 0; i < task->criteria->examples->len; i++)
     add_retry(retry, task->tested, inputs_at(task->criteria->examples, i));
+  g_autoptr(GArray) witnesses = witnesses_choose(task->tested, task->criteria, subject);
+  for (size_t i = 0; i < witnesses->len; i++)
+    add_retry(retry, task->tested, inputs_at(witnesses, i));
   return retry;
 }
 
 static bool sweep(const Task *task, SweepRequest request, Result *result, GError **error) {
   const Case *tested = task->tested;
-  g_autoptr(GArray) retry = inputs_to_retry(task);
+  g_autoptr(GArray) retry = inputs_to_retry(task, request.subject);
   for (guint i = retry->len; i-- > 0;)
     if (!subject_knows(request.subject, inputs_at(retry, i)))
       g_array_remove_index(retry, i);

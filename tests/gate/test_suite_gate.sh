@@ -49,6 +49,27 @@ gate 2 "$rough, max_ulp: 0, waivers: {reason: everything}"
 gate 0 "function: fill, expr: 'x == 1.2345f ? 0 : x', samples: 100, waivers: {at: 1.2345, reason: known}"
 has_column verdict waived
 
+# So are points under a rule that is too narrow for the sample.
+narrow=(run exp --dtype f64 --samples 2^12 --limits '{range: 1.3:1.3001, max_ulp: 1}')
+expect 1 "${narrow[@]}" --expr 'x > 1.3 && x < 1.3001 ? 0 : exp(x)'
+says "x = 1.3000"
+expect 0 "${narrow[@]}" --expr 'x > 1.31 && x < 2 ? 1 : exp(x)'
+has_column verdict pass
+expect 1 run add --samples 100 --expr 'y > 1.2345f && y < 1.2346f ? x : x + y' --range 1:2 \
+  --limits '{range: [all, 1.2345:1.2346], max_steps: 0}'
+
+# A rule that checks nothing gives no pass. An i8 shifted by 8 or more is unspecified.
+shift=(run shl --dtype i8 --expr 'x << y' --range 1:5 --range 0:12)
+expect 2 "${shift[@]}" --limits '{range: [all, 9:12], max_steps: 0}'
+says "checked nothing"
+expect 0 "${shift[@]}" --limits '{range: [all, 3:12], max_steps: 0}'
+printf '1 1\n1 9\n1 2\n' >shifts.txt
+expect 2 "${shift[@]}" --inputs shifts.txt --limits '{range: [all, 3:12], max_steps: 0}'
+expect 0 "${shift[@]}" --inputs shifts.txt --limits '{range: [all, 2:12], max_steps: 0}'
+has_column points 2
+refuses "would check nothing" run exp --range 1:1.01 --expr 0 --limits '{range: 2:3, max_ulp: 1}'
+expect 0 eval exp 1 --limits '{range: 2:3, max_ulp: 1}'
+
 log='function: log, expr: safe_log(x), dtype: f16, max_steps: 1'
 gate 1 "$log"
 gate 0 "$log, declare: {at: 0, value: log(1e-5)}"

@@ -65,7 +65,7 @@ function methodCard(entry, detail) {
     ["Unspecified", some(unjudged, ", not judged")],
     ["Undecided", some(undecided, " that MPFR could not settle")],
     ["Skipped", some(skipped, " that would trap")],
-    ["Tried again", some(retried, " from the baseline")],
+    ["Also tried", some(retried, " for the baseline, limits or waivers")],
     ["Expected", `rounded ${{ nearest: "to nearest, ties to even", away: "to nearest, ties away", zero: "toward zero" }[detail.rounding] ?? detail.rounding}${detail.flush ? "; flushing subnormals to zero is accepted" : ""}`],
     ["Reference", screens.filter(Boolean).join(", ")],
     ["Tiles", Number(tiles) > 0 && grouped(tiles)],
