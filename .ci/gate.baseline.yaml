@@ -1,5 +1,5 @@
 # An ulpscope baseline. `ulpscope accept` writes it. Bit patterns are in hex.
-#   inputs:  coverage, points, fingerprint of the inputs
+#   inputs:  coverage, points, fingerprint of the inputs, and of a search's options
 #   score:   fingerprint, max ULP, max steps, misrounded, special mismatches
 #   special: the mismatches by kind
 #   worst:   ULP error, steps, result, input

@@ -81,6 +81,7 @@ static void add_result(Baseline *baseline, const Result *result) {
   row->coverage = figures->coverage;
   row->points = figures->counts.points;
   row->inputs_fingerprint = figures->inputs_fingerprint;
+  row->search_fingerprint = figures->search_fingerprint;
   row->score = figures_score(figures);
   memcpy(row->mismatches, figures->counts.mismatches, sizeof row->mismatches);
   keep_worst(figures, row->worst);

@@ -27,7 +27,7 @@ typedef struct BaselineRow {
   RowName name;
   bool swept, flush;
   Coverage coverage;
-  uint64_t points, inputs_fingerprint;
+  uint64_t points, inputs_fingerprint, search_fingerprint;
   Score score;
   uint64_t mismatches[MISMATCH_KINDS];
   GArray *worst; /* Point, with input, got, outcome, rank and steps */

@@ -35,7 +35,7 @@ static const char *const top_keys[] = {"ulpscope_baseline", "facts", "cases", "t
 
 static const char legend[] =
     "# An ulpscope baseline. `ulpscope accept` writes it. Bit patterns are in hex.\n"
-    "#   inputs:  coverage, points, fingerprint of the inputs\n"
+    "#   inputs:  coverage, points, fingerprint of the inputs, and of a search's options\n"
     "#   score:   fingerprint, max ULP, max steps, misrounded, special mismatches\n"
     "#   special: the mismatches by kind\n"
     "#   worst:   ULP error, steps, result, input\n"
@@ -74,10 +74,12 @@ static void row_append(GString *out, BaselineRow *row) {
   }
   if (!row->swept)
     return;
-  g_string_append_printf(out, "%s  inputs: %s %" PRIu64 " %016" PRIx64 "\n  score: ",
+  g_string_append_printf(out, "%s  inputs: %s %" PRIu64 " %016" PRIx64,
                          row->flush ? "  flush: true\n" : "", coverage_names[row->coverage],
                          row->points, row->inputs_fingerprint);
-  score_append(out, &row->score);
+  if (row->search_fingerprint)
+    g_string_append_printf(out, " %016" PRIx64, row->search_fingerprint);
+  score_append(g_string_append(out, "\n  score: "), &row->score);
   for (int kind = 0; row->score.mismatches > 0 && kind < MISMATCH_KINDS; kind++)
     g_string_append_printf(out, "%s %" PRIu64 "%s", kind == 0 ? "  special:" : "",
                            row->mismatches[kind], kind == MISMATCH_KINDS - 1 ? "\n" : "");
@@ -200,6 +202,7 @@ static bool read_line(BaselineRow *row, Key key, const char *text) {
     row->coverage = take_name(&words, coverage_names);
     row->points = take_number(&words, 10);
     row->inputs_fingerprint = take_number(&words, 16);
+    row->search_fingerprint = words_left(&words) ? take_number(&words, 16) : 0;
   } else if (key == KEY_SCORE) {
     row->score = take_score(&words);
   } else if (key == KEY_SPECIAL) {

@@ -10,6 +10,7 @@ enum { LISTED_BINADES = 32, LOCATED_BINADES = 4 };
 
 typedef struct Comparison {
   const Case *tested;
+  const Criteria *criteria;
   Subject *subject;
   const BaselineRow *earlier;
   Result *result;
@@ -222,14 +223,69 @@ static bool has_same_inputs(const BaselineRow *earlier, const Result *result) {
            has_range(earlier, result->variant)));
 }
 
-static void compare_maxima(Comparison *comparison) {
-  const Score *was = &comparison->earlier->score;
+/* The baseline's worst inputs may have come down from a search that found more than its own. */
+static Score highest_known(const BaselineRow *earlier) {
+  Score score = earlier->score;
+  for (size_t i = 0; i < earlier->worst->len; i++) {
+    score.rank = MAX(score.rank, g_array_index(earlier->worst, Point, i).rank);
+    score.steps = MAX(score.steps, g_array_index(earlier->worst, Point, i).steps);
+  }
+  return score;
+}
+
+/* Says so, if a maximum rose. */
+static bool maxima_rose(Comparison *comparison) {
+  Score was = highest_known(comparison->earlier);
   Score now = figures_score(&comparison->result->figures);
-  if (now.rank <= was->rank && now.steps <= was->steps)
+  if (now.rank <= was.rank && now.steps <= was.steps)
+    return false;
+  say(comparison, "max ULP %s -> %s, max steps %s -> %s", ulps(was.rank).text, ulps(now.rank).text,
+      count_text(was.steps).text, count_text(now.steps).text);
+  return true;
+}
+
+static bool is_limited(const Comparison *comparison, const Point *point) {
+  const GArray *rules = comparison->criteria->rules;
+  for (size_t i = 0; i < rules->len; i++)
+    if (where_holds(g_array_index(rules, Rule, i).where, &comparison->result->measure,
+                    point->input))
+      return true;
+  return false;
+}
+
+/* Another search may find more of an unchanged subject, so a rise proves nothing, and only a limit
+ * can pass it. One that is too large to put down to luck must not leave the gate open. */
+static void doubt_rise(Comparison *comparison) {
+  Result *result = comparison->result;
+  const Figures *figures = &result->figures;
+  Score was = highest_known(comparison->earlier);
+  const Point *risen = figures->worst[0].rank > was.rank ? figures->worst : &figures->most_steps;
+  if (is_limited(comparison, risen))
     return;
-  comparison->worse = true;
-  say(comparison, "max ULP %s -> %s, max steps %s -> %s", ulps(was->rank).text, ulps(now.rank).text,
-      count_text(was->steps).text, count_text(now.steps).text);
+  bool far = rank_ulps(risen->rank) > 2 * rank_ulps(was.rank) + 1;
+  verdict_set(result, far ? VERDICT_ERROR : VERDICT_MEASURED,
+              "the maximum is %sabove the baseline's (%s ULP, now %s), which tried other inputs; "
+              "set a limit, use the baseline's options, or accept a new one",
+              far ? "far " : "", ulps(was.rank).text, ulps(figures->worst[0].rank).text);
+}
+
+static void compare_searches(Comparison *comparison) {
+  const BaselineRow *earlier = comparison->earlier;
+  const Figures *figures = &comparison->result->figures;
+  for (int kind = 0; kind < MISMATCH_KINDS; kind++) {
+    if (figures->counts.mismatches[kind] == 0 || earlier->mismatches[kind] > 0)
+      continue;
+    comparison->worse = true;
+    say(comparison, "a new special mismatch: %s", outcome_text(kind));
+  }
+  if (!maxima_rose(comparison))
+    return;
+  if (earlier->search_fingerprint && earlier->search_fingerprint == figures->search_fingerprint) {
+    comparison->worse = true;
+    say(comparison, "the search is the baseline's, which repeats exactly, so the subject changed");
+  } else if (!comparison->worse) {
+    doubt_rise(comparison);
+  }
 }
 
 static void compare_other_inputs(Comparison *comparison) {
@@ -240,10 +296,12 @@ static void compare_other_inputs(Comparison *comparison) {
   bool covered = baseline_covers(earlier, comparison->tested);
   bool retried = compare_retried(comparison) >= 0;
   if (covered)
-    compare_maxima(comparison);
+    comparison->worse |= maxima_rose(comparison);
+  else if (searched && retried)
+    compare_searches(comparison);
   if (covered || (searched && retried) || comparison->worse)
     say(comparison, "the inputs differ, so only %sthe baseline's worst inputs were compared",
-        covered ? "the maximum and " : "");
+        covered || searched ? "the maximum and " : "");
   else
     verdict_set(result, VERDICT_ERROR,
                 "not comparable with the baseline, which tried other inputs (%s, %s points%s%s); "
@@ -261,11 +319,14 @@ static void compare_subjects(Comparison *comparison) {
     say(comparison, "the baseline's subject was %s %s", was->target, was->impl);
 }
 
-void change_assess(const Case *tested, Subject *subject, const BaselineRow *earlier,
-                   Result *result) {
+void change_assess(const Case *tested, const Criteria *criteria, Subject *subject,
+                   const BaselineRow *earlier, Result *result) {
   const Figures *figures = &result->figures;
-  Comparison comparison = {
-      .tested = tested, .subject = subject, .earlier = earlier, .result = result};
+  Comparison comparison = {.tested = tested,
+                           .criteria = criteria,
+                           .subject = subject,
+                           .earlier = earlier,
+                           .result = result};
   bool same_inputs = has_same_inputs(earlier, result);
   bool identical =
       !result->swept || (same_inputs && figures->fingerprint == earlier->score.fingerprint);

@@ -143,6 +143,8 @@ static void decide_sweep(const Case *tested, const Criteria *criteria, Result *r
                 "the limit for %s checked nothing: no input there was judged", idle_inputs);
   else if (must_check && !limited && result->change == CHANGE_NEW)
     verdict_set(result, VERDICT_FAIL, "it has no limit and is not in the baseline");
+  else if (result->verdict == VERDICT_MEASURED)
+    return;
   else if (any_waived(&result->figures))
     result->verdict = VERDICT_WAIVED;
   else

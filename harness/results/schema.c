@@ -166,6 +166,8 @@ static void map_figures(Node *node, Figures *figures) {
   map_count(node, "skipped", &figures->skipped);
   map_bits(node, "fingerprint", &figures->fingerprint);
   map_bits(node, "inputs_fingerprint", &figures->inputs_fingerprint);
+  if (figures->search_fingerprint || json_object_get(node->json, "search_fingerprint"))
+    map_bits(node, "search_fingerprint", &figures->search_fingerprint);
   map_worst(node, figures);
   map_flag(node, "has_means", &figures->has_means);
   map_real(node, "mean", &figures->mean);

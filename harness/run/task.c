@@ -122,7 +122,7 @@ static void run_case(const Task *task, SweepRequest request, Result *result) {
   if (error)
     verdict_set(result, VERDICT_ERROR, "%s", error->message);
   else if (task->compares && task->earlier && sweepable)
-    change_assess(tested, request.subject, task->earlier, result);
+    change_assess(tested, task->criteria, request.subject, task->earlier, result);
   else if (task->compares && !task->earlier)
     result->change = CHANGE_NEW;
   verdict_decide(tested, task->criteria, result);

@@ -74,6 +74,8 @@ typedef struct Figures {
   uint64_t skipped;
   uint64_t fingerprint;
   uint64_t inputs_fingerprint; /* equal for two cases only if they tried the same inputs */
+  /* Of a search's options: with equal ones, one subject gives one result. Otherwise 0. */
+  uint64_t search_fingerprint;
   int worst_count;
   Point worst[WORST_POINTS]; /* worst first */
   Point most_steps;          /* valid if worst_count > 0 */

@@ -123,6 +123,16 @@ static void start_over(Sweep *sweep, const Plan *plan, Figures *figures) {
   sweep->contradicted = false;
 }
 
+/* The survey stands for the function and the range. Another release may search otherwise. */
+static uint64_t search_fingerprint(const Sweep *sweep, const Sampling *sampling, uint64_t budget,
+                                   uint64_t survey) {
+  const uint64_t parts[] = {budget, sampling->seed, sampling->cheap_points,
+                            sweep->request->mpfr_only, g_str_hash(ULPSCOPE_VERSION)};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    survey = scramble(survey + parts[i]);
+  return survey | 1;
+}
+
 /* If a screen is contradicted, the figures are unfinished and the sweep must start over. */
 static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
   Sampling sampling = sweep->request->sampling;
@@ -145,6 +155,9 @@ static bool attempt(Sweep *sweep, Figures *figures, GError **error) {
   sweep->in_order = sweep->problem->measure.arity == 1;
   if (!pass_over(sweep, plan, search, error))
     return false;
+  if (plan->coverage == COVERAGE_SEARCHED)
+    figures->search_fingerprint =
+        search_fingerprint(sweep, &sampling, search_budget(search), figures->inputs_fingerprint);
   double *nanoseconds = sweep->request->nanoseconds;
   if (nanoseconds && !pass_time(sweep, nanoseconds, error))
     return false;

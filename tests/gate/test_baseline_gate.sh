@@ -66,6 +66,33 @@ against 2 0 --samples 1000 --seed 1
 says "not comparable"
 refuses "not comparable" run cos --dtype f16 --baseline base.yaml
 
+# searched STATUS EXPRESSION [OPTION...]. The baseline's subject is 4 steps high from 1.9 up; the
+# others differ from it only below 1.6, far from its worst inputs.
+searched() {
+  expect "$1" run same --ref x --dtype f64 --range 1:1.99 --search --samples 2^14 --name subject \
+    --expr "x < 1.5 ? x : x < 1.6 ? $2 : x < 1.9 ? x : x + 0x1p-50" --baseline search.yaml "${@:3}"
+}
+searched 0 x --accept --out search
+searched 0 x --threads 1
+says "1 identical"
+searched 0 x --seed 1
+has_column verdict pass
+# The same search finds more only in another subject, whatever the limit.
+searched 1 'x + 0x5p-52' --max-ulp 9
+says "max steps 4 -> 5"
+searched 1 'x + 0x5p-52' --baseline search
+# Another search may be luckier.
+searched 0 'x + 0x5p-52' --seed 1
+has_column verdict measured
+says "max steps 4 -> 5"
+searched 0 'x + 0x5p-52' --seed 1 --max-ulp 9
+has_column verdict pass
+searched 2 0 --seed 1
+says "far above the baseline's"
+searched 2 0 --seed 1 --limits '{range: 1:1.4, max_ulp: 0}'
+searched 1 NAN --seed 1 --waivers '{range: 1.5:1.6, reason: excused}'
+says "a new special mismatch"
+
 # Cases come and go.
 expect 0 run floor ceil --dtype f16 --baseline set.yaml --accept
 expect 1 run floor trunc --dtype f16 --baseline set.yaml
