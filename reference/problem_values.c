@@ -50,12 +50,16 @@ static Overlap find_declaration(const Problem *problem, mpfr_srcptr const *low,
   return OVERLAP_NONE;
 }
 
-static bool enclose_node(const Problem *problem, int root, mpfr_srcptr const *low,
-                         mpfr_srcptr const *high, Enclosure *value) {
-  Enclosure box[MAX_ARGUMENTS];
+static void view_box(const Problem *problem, mpfr_srcptr const *low, mpfr_srcptr const *high,
+                     Enclosure *box) {
   for (int a = 0; a < problem->measure.arity; a++)
     box[a] = enclosure_view(low[a], high[a]);
-  return formula_enclose(problem->definition->formula, root, box, value);
+}
+
+static void enclose_node(const Problem *problem, int root, mpfr_srcptr const *x, Enclosure *value) {
+  Enclosure box[MAX_ARGUMENTS];
+  view_box(problem, x, x, box);
+  formula_enclose(problem->definition->formula, root, box, value);
 }
 
 /* The one primitive call that is the whole of a catalogue function; or NULL. */
@@ -68,7 +72,7 @@ static const Function *sole_call(const Definition *definition) {
 static void enclose_real(const Problem *problem, mpfr_srcptr const *x, Enclosure *value) {
   const Function *function = sole_call(problem->definition);
   if (!function) {
-    enclose_node(problem, problem->definition->root, x, x, value);
+    enclose_node(problem, problem->definition->root, x, value);
     return;
   }
   function_enclose(value, function, x);
@@ -162,7 +166,7 @@ void problem_enclose(const Problem *problem, mpfr_srcptr const *arguments, Enclo
   Reals x = {0};
   int declared = NO_NODE;
   if (find_declaration(problem, arguments, arguments, &declared) != OVERLAP_NONE) {
-    enclose_node(problem, declared, arguments, arguments, value);
+    enclose_node(problem, declared, arguments, value);
     value->any_zero_sign = true;
   } else if (!promote_operands(problem, arguments, &x)) {
     value->kind = ENCLOSURE_UNSPECIFIED;
@@ -211,8 +215,7 @@ static Terrain survey_primitive(const Problem *problem, const Function *function
     return value.kind == ENCLOSURE_NAN ? TERRAIN_NAN : TERRAIN_SMOOTH;
   }
   Enclosure box[MAX_ARGUMENTS];
-  for (int a = 0; a < problem->measure.arity; a++)
-    box[a] = enclosure_view(low[a], high[a]);
+  view_box(problem, low, high, box);
   Course course = function_course(function, (const Enclosure *[]){box, box + 1, box + 2, box + 3});
   return course == COURSE_SMOOTH ? TERRAIN_SMOOTH
          : course == COURSE_NAN  ? TERRAIN_NAN
@@ -235,7 +238,13 @@ Terrain problem_survey(const Problem *problem, mpfr_srcptr const *low, mpfr_srcp
   const Function *function = overlap == OVERLAP_NONE ? sole_call(problem->definition) : NULL;
   if (function && !function->steps && !function->formula)
     return survey_primitive(problem, function, low, high);
-  bool smooth = enclose_node(problem, root, low, high, range);
+  Enclosure box[MAX_ARGUMENTS];
+  view_box(problem, low, high, box);
+  const Formula *formula = problem->definition->formula;
+  /* The catalogue's own formulas have no narrow features. */
+  bool smooth = problem->definition->function && overlap == OVERLAP_NONE
+                    ? formula_enclose(formula, root, box, range)
+                    : formula_survey(formula, root, box, &problem->measure.output, range);
   range->any_zero_sign |= overlap == OVERLAP_WHOLE;
   if (range->kind == ENCLOSURE_NAN)
     return TERRAIN_NAN;

@@ -1,4 +1,5 @@
 /* Evaluates a formula in interval arithmetic, each node at most once and only if it is needed. */
+#include "reference/formula/detail.h"
 #include "reference/formula/formula.h"
 
 /* A caller who asks for this much precision has failed with less, perhaps because the value is
@@ -9,6 +10,7 @@ typedef struct Value {
   Enclosure enclosure;
   bool is_fraction;
   mpq_t fraction;
+  Detail detail;
 } Value;
 
 typedef struct Slot {
@@ -22,7 +24,7 @@ typedef struct Evaluation {
   mpfr_prec_t precision;
   Slot *slots;
   mp_limb_t *limbs;
-  bool follows_fractions;
+  bool follows_fractions, follows_detail;
   bool smooth;
 } Evaluation;
 
@@ -111,6 +113,7 @@ static const Value *call(Evaluation *evaluation, const Node *node, Value *own) {
   const Enclosure *operands[MAX_ARGUMENTS] = {0};
   mpfr_srcptr points[MAX_ARGUMENTS] = {0};
   mpq_srcptr fractions[MAX_ARGUMENTS] = {0};
+  Detail details[MAX_ARGUMENTS] = {0};
   bool all_points = true;
   bool all_fractions = function->rational != NULL;
   for (int i = 0; i < node->count; i++) {
@@ -122,6 +125,7 @@ static const Value *call(Evaluation *evaluation, const Node *node, Value *own) {
     operands[i] = &operand->enclosure;
     points[i] = operand->enclosure.low;
     fractions[i] = operand->fraction;
+    details[i] = operand->detail;
     all_points &= enclosure_is_point(operands[i]);
     all_fractions &= operand->is_fraction;
   }
@@ -131,6 +135,8 @@ static const Value *call(Evaluation *evaluation, const Node *node, Value *own) {
     return evaluate(evaluation, node->between);
   else
     evaluation->smooth &= function_spread(&own->enclosure, function, operands) == COURSE_SMOOTH;
+  if (evaluation->follows_detail && evaluation->smooth && own->enclosure.kind == ENCLOSURE_NUMBER)
+    own->detail = detail_of_call(function, operands, details, &own->enclosure);
   if (all_fractions && !enclosure_is_point(&own->enclosure) &&
       function->rational(own->fraction, fractions))
     set_fraction(own);
@@ -158,10 +164,12 @@ static const Value *evaluate(Evaluation *evaluation, int index) {
   enclosure_place(&own->enclosure, evaluation->precision,
                   evaluation->limbs + index * ENCLOSURE_LIMBS(evaluation->precision));
   own->is_fraction = false;
+  own->detail = detail_plain(false);
   if (evaluation->follows_fractions)
     mpq_init(own->fraction);
   if (node->opcode == OPCODE_ARGUMENT) {
     own->enclosure = evaluation->arguments[node->index];
+    own->detail = detail_plain(evaluation->follows_detail && !enclosure_is_point(&own->enclosure));
   } else if (node->opcode == OPCODE_CONSTANT) {
     set_constant(evaluation, node, own);
   } else if (node->opcode == OPCODE_CALL) {
@@ -179,8 +187,9 @@ static const Value *evaluate(Evaluation *evaluation, int index) {
   return value;
 }
 
-bool formula_enclose(const Formula *formula, int root, const Enclosure *arguments,
-                     Enclosure *value) {
+/* `detail` may be NULL. */
+static bool enclose(const Formula *formula, int root, const Enclosure *arguments, Enclosure *value,
+                    Detail *detail) {
   enum { STACK_BYTES = 1 << 14 };
   mpfr_prec_t precision = enclosure_precision(value);
   size_t count = (size_t)root + 1;
@@ -196,10 +205,36 @@ bool formula_enclose(const Formula *formula, int root, const Enclosure *argument
                            .limbs = (mp_limb_t *)(slots + count),
                            .follows_fractions =
                                formula->has_fraction && precision >= FRACTION_PRECISION,
+                           .follows_detail = detail != NULL,
                            .smooth = true};
-  enclosure_set(value, &evaluate(&evaluation, root)->enclosure);
+  const Value *result = evaluate(&evaluation, root);
+  enclosure_set(value, &result->enclosure);
+  if (detail)
+    *detail = result->detail;
   for (size_t i = 0; evaluation.follows_fractions && i < count; i++)
     if (slots[i].value)
       mpq_clear(slots[i].own.fraction);
   return evaluation.smooth;
+}
+
+bool formula_enclose(const Formula *formula, int root, const Enclosure *arguments,
+                     Enclosure *value) {
+  return enclose(formula, root, arguments, value, NULL);
+}
+
+bool formula_survey(const Formula *formula, int root, const Enclosure *arguments,
+                    const Format *output, Enclosure *value) {
+  /* Rounding must not pass for a feature. At an extreme x that takes more bits, as in 1 + x^2. */
+  enum { PRECISION = 127, EXTREME_EXPONENT = 32 };
+  mpfr_srcptr x = arguments[0].low;
+  long exponent = mpfr_regular_p(x) ? labs(mpfr_get_exp(x)) : 0;
+  for (int extra = 0; extra <= (exponent > EXTREME_EXPONENT); extra++) {
+    LOCAL_ENCLOSURE(range, PRECISION + 2 * exponent * extra);
+    Detail detail;
+    bool smooth = enclose(formula, root, arguments, &range, &detail);
+    enclosure_set(value, &range);
+    if (!smooth || range.kind != ENCLOSURE_NUMBER || detail_is_harmless(&detail, &range, output))
+      return smooth;
+  }
+  return false;
 }

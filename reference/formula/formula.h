@@ -73,6 +73,11 @@ int formula_rewrite(Formula *formula, int node);
 bool formula_enclose(const Formula *formula, int root, const Enclosure *arguments,
                      Enclosure *value);
 
+/* The same, but also false if a few samples might miss something that shows in the output format,
+ * such as a narrow notch. */
+bool formula_survey(const Formula *formula, int root, const Enclosure *arguments,
+                    const Format *output, Enclosure *value);
+
 /* The value of a node that reads no argument, as in a Step. False if it is not sure. */
 bool formula_fold(const Formula *formula, int node, double *constant, int *residual);
 

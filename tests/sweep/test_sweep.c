@@ -186,25 +186,29 @@ static void a_subject_that_changes_its_answer_is_an_error(void **state) {
   figures_clear(&figures);
 }
 
-static uint64_t bump(const Problem *problem, const uint64_t *input, const void *context) {
-  (void)problem, (void)context;
-  double x = bits_float((uint32_t)input[0]);
-  return float_bits((float)(1 + exp(-1e10 * (x - 1.0371) * (x - 1.0371))));
+static double just_below_one(double x) {
+  (void)x;
+  return 1 - 0x1p-24;
 }
 
-/* The bump lies between a tile's nodes, so the tile is wrong and only MPFR can show it. */
+/* This is 1 + 1e-15*(x - 1.2)*(x - 1.3), written so that no term changes sign. It is above 1 at
+ * the binade's ends and centre, so the tile is on the wrong side here and only MPFR can show it. */
 static void a_screen_that_mpfr_contradicts_is_demoted(void **state) {
   (void)state;
-  g_autoptr(Problem) problem = row_problem(
-      "f32", (ProblemSpec){.function = "bump", .formula = "1 + exp(-1e10*(x-1.0371)*(x-1.0371))"});
-  ComputedSubject subject = computed_subject(problem, bump, NULL);
+  static double (*const rounded_down)(double) = just_below_one;
+  g_autoptr(Problem) problem =
+      row_problem("f32", (ProblemSpec){.function = "dip",
+                                       .formula = "1 + 1e-15*(x*x + 1.56) - 2.5e-15*x",
+                                       .rounding = ROUND_DOWN});
+  ComputedSubject subject = computed_subject(problem, compute_through_double, &rounded_down);
   SweepRequest request = {.problem = problem,
                           .subject = &subject.subject,
                           .sampling.ranges[0] =
-                              range_around(&problem->measure.inputs[0], 1.0371, 5000)};
+                              range_around(&problem->measure.inputs[0], 1.25, 5000)};
   Figures figures = figures_of(&request);
+  assert_true(figures.method.demoted > 0);
+  assert_int_equal(figures.counts.points, 10001);
   assert_int_equal(figures.counts.misrounded, 0);
-  assert_true(figures.worst[0].rank <= RANKS_PER_ULP / 2);
   figures_clear(&figures);
 }
 
