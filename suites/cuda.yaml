@@ -15,7 +15,7 @@ cases:
     dtype: [f32, f64]
     impl: standard
 
-  - {function: jn, dtype: [f32, f64], impl: standard, range: [128:128, all]}
+  - {function: jn, dtype: [f32, f64], impl: standard, range: [128:128, all], samples: 2^27}
 
   - {function: [div, rcp], dtype: f32, impl: standard, flags: -prec-div=false}
   - {function: sqrt, dtype: f32, impl: standard, flags: -prec-sqrt=false}
@@ -30,6 +30,10 @@ cases:
     impl: intrinsic
 
   - {function: div, dtype: f32, impl: [fdividef, ptx, ptx-full]}
+  # Their documented 2 ULP is waived, so these keep them from getting any worse.
+  - {function: div, dtype: f32, name: div.full in steps, impl: ptx-full, max_steps: 2}
+  - {function: div, dtype: f32, name: div.approx in steps, impl: ptx, max_steps: 2,
+     range: [all, 0x1p-126:0x1p126]}
   - {function: [rcp, sqrt, rsqrt, sin, cos, log2, exp2, tanh], dtype: f32, impl: ptx}
   - {function: [exp2, tanh], dtype: [f16, bf16], impl: ptx}
 

@@ -284,10 +284,16 @@ static bool judge_blocks(Sweep *sweep, Order order, const Part *parts, GError **
   return true;
 }
 
+/* For about as long as a large GPU needs for the batch. */
 static void prepare_next(void *context) {
-  enum { MICROSECONDS = 6000 }; /* about the least that a GPU takes over every binary32 input */
+  enum { QUICK_POINTS_A_MICROSECOND = 700000, CAREFUL_POINTS_A_MICROSECOND = 12000 };
   const Sweep *sweep = context;
-  head_start_work(sweep->request->next, sweep->threads, g_get_monotonic_time() + MICROSECONDS);
+  const Block *typical = &sweep->blocks[sweep->count / 3];
+  uint64_t microseconds = sweep->plan->points / (typical->quick ? QUICK_POINTS_A_MICROSECOND
+                                                                : CAREFUL_POINTS_A_MICROSECOND);
+  if (microseconds > 1000)
+    head_start_work(sweep->request->next, sweep->threads,
+                    g_get_monotonic_time() + (int64_t)MIN(microseconds, 100000));
 }
 
 bool batch_judge(Sweep *sweep, GError **error) {

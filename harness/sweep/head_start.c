@@ -15,9 +15,13 @@ void head_start_free(HeadStart *start) {
 }
 
 void head_start_work(HeadStart *start, int threads, int64_t deadline) {
-  /* Other plans take too long to make in one piece. */
+  /* Planning cannot be cut short, and takes tens of milliseconds unless it is for one narrow
+   * argument. */
+  enum { LONG_MICROSECONDS = 15000 };
   const Measure *measure = &start->problem->measure;
-  if (start->plan || start->sampling.search || measure->arity > 1 || measure->inputs[0].bits > 32)
+  bool is_long = measure->arity > 1 || measure->inputs[0].bits > 32;
+  if (start->plan || start->sampling.search ||
+      (is_long && deadline - g_get_monotonic_time() < LONG_MICROSECONDS))
     return;
   start->plan = plan_new(start->problem, &start->sampling, NULL);
   if (!start->plan)

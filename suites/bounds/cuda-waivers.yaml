@@ -50,3 +50,30 @@
     - range: [128:128, -6.9e-15:6.9e-15]
       example: [128, 0]
       reason: "Gives NaN where the result is zero (CUDA 13.0)"
+
+- names: [__log10f]
+  dtype: f32
+  waivers:
+    - {range: 0.5135485:0.552734, example: 0.51354855, reason: &log10 "Up to 1.09 times the documented 2^-24 (H100)"}
+    - {range: 1.786612:1.79022, example: 1.7866123, reason: *log10}
+    - {range: 1.905367:1.906248, example: 1.9053675, reason: *log10}
+
+- names: [cos.approx]
+  dtype: f32
+  waivers:
+    - {range: 4.736933:5.05143, example: 4.7369332, reason: &cos "Up to 1.06 times the documented 2^-20.5 (H100)"}
+    - {range: -5.05143:-4.736933, example: -4.7369332, reason: *cos}
+
+- names: [tanh.approx]
+  dtype: bf16
+  waivers:
+    - {at: 0.74609375, reason: &tanh "1.0001 times the documented 2^-8 (H100)"}
+    - {at: -0.74609375, reason: *tanh}
+
+# These breaches are scattered over every binade. The cuda suite also holds both to 2 steps.
+- names: [div.approx, div.full]
+  dtype: f32
+  waivers:
+    - range: [-inf:inf, -inf:inf]
+      example: [0x1.abf212p-115, 0x1.abf8ccp-112]
+      reason: "Up to 2.13 ULP where 2 are documented, though within 2 steps (H100)"

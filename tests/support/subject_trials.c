@@ -154,6 +154,11 @@ static int count_misses(const SubjectSpec *spec, const Problem *problem, const c
   int misses = 0;
   Point first = {0};
   for (guint i = 0; i < rows->len; i++) {
+    /* CUDA documents NaN for a Bessel function of negative order. */
+    bool due_nan = g_str_equal(spec->target, "cuda") && problem->usual[0].bounded &&
+                   format_is_negative(&problem->measure.inputs[0], row[i][0]);
+    if (due_nan && format_is_nan(output, got[i]))
+      continue;
     Point point = measure_point(problem, row[i], got[i]);
     if ((outcome_is_mismatch(point.outcome) || point.steps > allowed) && misses++ == 0)
       first = point;

@@ -6,14 +6,15 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define OPENCL_CALLS(CALL)                                                                         \
-  CALL(GetPlatformIDs)                                                                             \
-  CALL(GetPlatformInfo) CALL(GetDeviceIDs) CALL(GetDeviceInfo) CALL(CreateContext)                 \
-      CALL(CreateCommandQueue) CALL(ReleaseCommandQueue) CALL(CreateProgramWithSource)             \
-          CALL(BuildProgram) CALL(GetProgramBuildInfo) CALL(ReleaseProgram) CALL(CreateKernel)     \
-              CALL(GetKernelWorkGroupInfo) CALL(SetKernelArg) CALL(ReleaseKernel)                  \
-                  CALL(CreateBuffer) CALL(ReleaseMemObject) CALL(EnqueueWriteBuffer)               \
-                      CALL(EnqueueReadBuffer) CALL(EnqueueNDRangeKernel) CALL(Finish)
+/* clang-format off */
+#define OPENCL_CALLS(CALL) \
+  CALL(GetPlatformIDs) CALL(GetPlatformInfo) CALL(GetDeviceIDs) CALL(GetDeviceInfo) \
+  CALL(CreateContext) CALL(CreateCommandQueue) CALL(ReleaseCommandQueue) \
+  CALL(CreateProgramWithSource) CALL(BuildProgram) CALL(GetProgramBuildInfo) \
+  CALL(ReleaseProgram) CALL(CreateKernel) CALL(GetKernelWorkGroupInfo) CALL(SetKernelArg) \
+  CALL(ReleaseKernel) CALL(CreateBuffer) CALL(ReleaseMemObject) CALL(EnqueueWriteBuffer) \
+  CALL(EnqueueReadBuffer) CALL(EnqueueNDRangeKernel) CALL(Finish)
+/* clang-format on */
 
 #define OPENCL_DECLARE(name) __typeof__(cl##name) *(name);
 typedef struct OpenclCalls {
