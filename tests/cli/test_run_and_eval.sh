@@ -55,3 +55,13 @@ expect 0 eval sqrt -0x1p+0
 says "nan"
 expect 0 eval shl 1 9 --dtype u8
 says "unspecified"
+
+# A value of the output's own type is taken as it is, in C and in C++; a wider one is saturated.
+saturated=(cast 1e5 --dtype f32 --out-dtype f16 --saturate)
+echo 'template <class V> V same(V value) { return value; }' >same.hpp
+expect 0 eval "${saturated[@]}" --expr x
+expect 1 eval "${saturated[@]}" --expr '(_Float16)x'
+says "0x7c00"
+expect 1 eval "${saturated[@]}" --include same.hpp --expr 'same((_Float16)x)'
+says "0x7c00"
+expect 0 eval "${saturated[@]}" --expr '(_Float16)fminf(x, 65504)'

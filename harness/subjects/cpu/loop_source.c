@@ -19,7 +19,9 @@ static void write_types(GString *source) {
   g_string_append_printf(
       source,
       " ULPSCOPE_SHORT(KNOWN) ULPSCOPE_QUADRUPLE(KNOWN)\n"
-      "#if defined __FLT16_MAX__ && !defined __cplusplus\n"
+      /* Before GCC 13, only x86's C++ has the type, though others have its macros. */
+      "#if defined __FLT16_MAX__ && (!defined __cplusplus || defined __clang__ || "
+      "__GNUC__ >= 13 || defined __SSE2__)\n"
       "#define ULPSCOPE_SHORT(KNOWN) KNOWN(_Float16, float, %d)\n"
       "#else\n#define ULPSCOPE_SHORT(KNOWN)\n#endif\n"
       "#ifdef __SIZEOF_FLOAT128__\n"

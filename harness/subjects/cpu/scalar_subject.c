@@ -3,6 +3,7 @@
 #include "harness/subjects/cpu/converter.h"
 #include "harness/subjects/cpu/loops.h"
 #include "harness/subjects/source.h"
+#include "reference/formats.h"
 
 /* Elements converted at a time: few enough to stay in the first-level cache. */
 enum { STAGE = 8 * LOOP_GRANULE };
@@ -68,7 +69,7 @@ static void close_subject(Subject *subject) {
   g_free(self);
 }
 
-static void set_converters(ScalarSubject *self, const Request *request, const Format *value) {
+static void set_converters(ScalarSubject *self, const Request *request, const ValueType *type) {
   for (int a = 0; a < self->arity; a++) {
     Conversion steps[2];
     int count = request_arrival(request, a, steps);
@@ -78,8 +79,13 @@ static void set_converters(ScalarSubject *self, const Request *request, const Fo
     self->operand_bytes[a] = (size_t)request->operands[a].bytes;
     self->converts |= count > 0;
   }
+  const Format *value = type->delivered;
   if (!value || !request_keeps(request, value)) {
-    converter_init(&self->leaving, value, &request->conversion, 1);
+    /* A _Float16 is only widened for delivery, and must come back as it was. */
+    const Format *own = type->name ? format_find(type->name, NULL) : NULL;
+    Conversion conversion = request->conversion;
+    conversion.saturate &= !(own && request_keeps(request, own));
+    converter_init(&self->leaving, value, &conversion, 1);
     self->converts = true;
   }
 }
@@ -105,6 +111,6 @@ Subject *scalar_subject_new(const Request *request, HostCode *code, GBytes *imag
     close_subject(&self->subject);
     return NULL;
   }
-  set_converters(self, request, value.delivered);
+  set_converters(self, request, &value);
   return &self->subject;
 }
