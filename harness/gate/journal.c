@@ -11,6 +11,7 @@
 struct Journal {
   char *path;
   FILE *file;
+  Resumption resume;
 };
 
 bool folder_make(const char *folder, GError **error) {
@@ -32,8 +33,8 @@ static char *heading_of(const Results *results) {
   return g_string_free(heading, false);
 }
 
-static void keep_row(Results *results, GHashTable *kept, Result *row) {
-  if (row->verdict != VERDICT_ERROR &&
+static void keep_row(const Journal *journal, Results *results, GHashTable *kept, Result *row) {
+  if (row->verdict != VERDICT_ERROR && journal->resume.keeps(journal->resume.context, row) &&
       g_hash_table_add(kept, g_memdup2(&row->index, sizeof(gint64))))
     g_ptr_array_add(results->rows, row);
   else
@@ -58,15 +59,15 @@ static bool recover(Journal *journal, const char *heading, Results *results, GHa
                        journal->path);
     Result *row = whole > 0 ? result_from_line(line, NULL) : NULL;
     if (row)
-      keep_row(results, kept, row);
+      keep_row(journal, results, kept, row);
   }
   return (ftruncate(fileno(journal->file), whole) == 0 && fseek(journal->file, 0, SEEK_END) == 0) ||
          fail_write(journal, error);
 }
 
 /* A run that finished has left its rows in results.json instead. */
-static void recover_finished(const char *folder, const char *heading, Results *results,
-                             GHashTable *kept) {
+static void recover_finished(const Journal *journal, const char *folder, const char *heading,
+                             Results *results, GHashTable *kept) {
   g_autoptr(Results) finished = results_load(folder, NULL);
   g_autofree char *its_heading = finished ? heading_of(finished) : NULL;
   if (!finished || strcmp(its_heading, heading) != 0)
@@ -74,7 +75,7 @@ static void recover_finished(const char *folder, const char *heading, Results *r
   size_t count = 0;
   g_autofree Result **rows = (Result **)g_ptr_array_steal(finished->rows, &count);
   for (size_t i = 0; i < count; i++)
-    keep_row(results, kept, rows[i]);
+    keep_row(journal, results, kept, rows[i]);
 }
 
 static bool take_file(Journal *journal, const char *folder, GError **error) {
@@ -87,11 +88,14 @@ static bool take_file(Journal *journal, const char *folder, GError **error) {
   return true;
 }
 
-Journal *journal_open(const char *folder, Results *results, bool resume, GError **error) {
+Journal *journal_open(const char *folder, Results *results, const Resumption *resume,
+                      GError **error) {
   g_autoptr(Journal) journal = g_new0(Journal, 1);
   journal->path = g_build_filename(folder, "journal.txt", NULL);
   if (!folder_make(folder, error) || !take_file(journal, folder, error))
     return NULL;
+  if (resume)
+    journal->resume = *resume;
   g_autofree char *heading = heading_of(results);
   g_autoptr(GHashTable) kept = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
   if (resume ? !recover(journal, heading, results, kept, error)
@@ -101,7 +105,7 @@ Journal *journal_open(const char *folder, Results *results, bool resume, GError 
     return g_steal_pointer(&journal);
 
   if (resume)
-    recover_finished(folder, heading, results, kept);
+    recover_finished(journal, folder, heading, results, kept);
   bool written = journal_add(journal, heading, error);
   for (size_t i = 0; written && i < results->rows->len; i++) {
     g_autofree char *line = result_to_line(results->rows->pdata[i]);

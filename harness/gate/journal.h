@@ -7,10 +7,18 @@
 
 typedef struct Journal Journal;
 
+/* Chooses among the rows of an earlier try. */
+typedef struct Resumption {
+  bool (*keeps)(const void *context, const Result *row);
+  const void *context;
+} Resumption;
+
 /* Makes the folder and takes its journal, which no other run can then open. `results` has its id,
  * shard and facts. With `resume` it gains the rows that an earlier try at the same run finished
- * without an error; otherwise the journal starts empty. The caller frees the journal. */
-Journal *journal_open(const char *folder, Results *results, bool resume, GError **error);
+ * without an error, and that it keeps; with NULL the journal starts empty. The caller frees the
+ * journal. */
+Journal *journal_open(const char *folder, Results *results, const Resumption *resume,
+                      GError **error);
 
 /* Appends the line of one row. */
 bool journal_add(Journal *journal, const char *line, GError **error);

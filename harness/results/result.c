@@ -61,6 +61,7 @@ void result_free(Result *result) {
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(result->options);
+  g_strfreev(result->sources);
   g_strfreev(result->replay_options);
   figures_clear(&result->figures);
   g_array_unref(result->rules);

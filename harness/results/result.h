@@ -59,6 +59,8 @@ typedef struct Result {
   GStrv options; /* the arguments of `ulpscope run` that repeat the case */
   /* The arguments of `ulpscope eval` other than the function and its inputs. */
   GStrv replay_options;
+  /* Stamps of the files that the subject may be built from; or NULL. Only a row's line has them. */
+  GStrv sources;
   double seconds;     /* the case's wall time */
   double nanoseconds; /* the subject's own time per element, or 0 if it was not timed */
   Figures figures;

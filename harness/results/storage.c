@@ -21,7 +21,9 @@ static void row_append(GString *out, const Result *result, json_t *object) {
 
 char *result_to_line(const Result *result) {
   GString *line = g_string_new("");
-  row_append(line, result, json_pack("{si}", "version", RESULTS_VERSION));
+  json_t *object = json_pack("{si}", "version", RESULTS_VERSION);
+  map_words(&(Node){.json = object}, "sources", &((Result *)result)->sources);
+  row_append(line, result, object);
   return g_string_free(line, false);
 }
 
@@ -36,6 +38,7 @@ Result *result_from_line(const char *line, GError **error) {
   Node node = {.json = json, .reading = true, .error = &fault};
   g_autoptr(Result) result = result_new();
   map_int(&node, "version", &(int){0}, 1, RESULTS_VERSION);
+  map_words(&node, "sources", &result->sources);
   map_result(&node, result);
   if (!fault)
     return g_steal_pointer(&result);

@@ -50,6 +50,11 @@ static bool resumes(const Running *running) {
   return running->stores && description_flag(running->schedule->settings, OPTION_RESUME);
 }
 
+static bool keeps_row(const void *context, const Result *row) {
+  const GPtrArray *tasks = context;
+  return row->index < tasks->len && task_keeps(tasks->pdata[row->index], row);
+}
+
 static void drop_finished_tasks(Running *running) {
   const Results *results = running->finished->results;
   g_autofree bool *done = g_new0(bool, results->row_total);
@@ -72,7 +77,9 @@ static bool on_ready(void *context, const GArray *facts, GError **error) {
   facts_extend(results->facts, facts);
   schedule_note_facts(running->schedule, results);
   if (running->stores) {
-    running->journal = journal_open(running->finished->folder, results, resumes(running), error);
+    Resumption resume = {keeps_row, running->schedule->tasks};
+    running->journal =
+        journal_open(running->finished->folder, results, resumes(running) ? &resume : NULL, error);
     if (!running->journal)
       return false;
   }

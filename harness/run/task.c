@@ -7,6 +7,8 @@
 #include "harness/gate/witness.h"
 #include "harness/inputs/builder.h"
 #include "harness/run/examine.h"
+#include "harness/subjects/compile/build.h"
+#include "harness/subjects/compile/cache.h"
 
 void task_free(Task *task) {
   criteria_free(task->criteria);
@@ -16,6 +18,18 @@ void task_free(Task *task) {
 
 bool task_sweeps(const Task *task) {
   return task->tested && !description_flag(task->tested->description, OPTION_CHECKS_ONLY);
+}
+
+/* A flag may name a header too. */
+static bool reads_headers(const Case *tested) {
+  return tested && (tested->subject.includes || tested->subject.flags);
+}
+
+bool task_keeps(const Task *task, const Result *row) {
+  for (char **source = row->sources; source && *source; source++)
+    if (!cache_input_is_current(*source))
+      return false;
+  return row->sources || !reads_headers(task->tested);
 }
 
 static GStrv run_arguments(const Description *description) {
@@ -126,6 +140,9 @@ static void run_case(const Task *task, SweepRequest request, Result *result) {
   else if (task->compares && !task->earlier)
     result->change = CHANGE_NEW;
   verdict_decide(tested, task->criteria, result);
+  /* An OpenCL driver does not tell what it read. */
+  if (reads_headers(tested) && !g_str_has_prefix(tested->subject.target, "opencl"))
+    result->sources = build_inputs();
   if (own)
     own->close(own);
 }

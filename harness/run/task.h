@@ -28,6 +28,9 @@ Result *task_row(const Task *task);
 /* Whether the task needs its subject and its device. */
 bool task_sweeps(const Task *task);
 
+/* Whether the task's row from an earlier try is known to be of today's headers. */
+bool task_keeps(const Task *task, const Result *row);
+
 /* Frees the task with its case and criteria. */
 void task_free(Task *task);
 

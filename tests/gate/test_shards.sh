@@ -44,13 +44,17 @@ cases:
   - {function: fill, include: barrier.h, expr: held(x)}
   - function: trunc
 YAML
-"$ulpscope" run --suite suite.yaml --out killed >stdout 2>stderr &
-run=$!
-await grep -q ceil stdout
-{
-  kill -KILL $run
-  wait $run
-} 2>/dev/null || true
+kill_at_barrier() {
+  rm stdout
+  "$ulpscope" run --suite suite.yaml --out "$1" >stdout 2>stderr &
+  local run=$!
+  await grep -q ceil stdout
+  {
+    kill -KILL $run
+    wait $run
+  } 2>/dev/null || true
+}
+kill_at_barrier killed
 touch open
 printf '{"function": "torn' >>killed/journal.txt
 refuses "cannot resume" run --suite suite.yaml --out killed --resume --seed 1
@@ -59,10 +63,26 @@ says "2 of them finished earlier"
 expect 0 run --suite suite.yaml --out unbroken
 same_results unbroken killed
 expect 0 run --suite suite.yaml --out killed --resume
-says "4 of them finished earlier"
+says "3 of them finished earlier"
 echo '/* edited */' >>barrier.h
 expect 0 run --suite suite.yaml --out killed --resume
 ! grep -q "finished earlier" stdout || fail "rows of another subject were kept"
+
+# A header that an included file includes is part of the subject, in a killed run or a finished one.
+echo '#include "inner.h"' >outer.h
+echo '#define STEP 0' >inner.h
+sed -i 's/- function: .floor, ceil./- {function: ceil, include: outer.h, expr: ceilf(x) - STEP}/' suite.yaml
+rm open
+kill_at_barrier nested
+cp -r nested edited
+touch open
+expect 0 run --suite suite.yaml --out nested --resume
+says "1 of them finished earlier"
+echo '#define STEP 1' >inner.h
+for folder in nested edited; do
+  expect 1 run --suite suite.yaml --out $folder --resume
+  has_column verdict "fail pass pass" $folder
+done
 
 # A write that fails, as on a full disk, harms no earlier result.
 cp -r single before

@@ -17,6 +17,7 @@ static GCond finished;
 static GHashTable *running; /* keys */
 static GHashTable *built;   /* key to cache entry */
 static int compilations;
+static int untraced; /* set once a compiler has read files that it did not name */
 
 static void digest_text(GChecksum *digest, const char *text) {
   g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
@@ -66,6 +67,8 @@ static GVariant *run_job(const Job *job, const char *key, GError **error) {
   g_bytes_unref(product.image);
   if (settled && product.inputs_known)
     cache_store(key, entry);
+  if (!product.inputs_known)
+    g_atomic_int_set(&untraced, 1);
   return entry;
 }
 
@@ -134,6 +137,17 @@ GBytes *build_first(const GPtrArray *jobs, GError **error) {
     entry = run_jobs(jobs, key, error);
   release(key, entry);
   return entry ? cache_entry_image(entry) : NULL;
+}
+
+GStrv build_inputs(void) {
+  g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_mutex_lock(&lock);
+  g_autoptr(GList) entries = built ? g_hash_table_get_values(built) : NULL;
+  for (const GList *entry = entries; entry; entry = entry->next)
+    cache_entry_list_inputs(entry->data, lines);
+  g_mutex_unlock(&lock);
+  g_autofree GStrv borrowed = (GStrv)g_hash_table_get_keys_as_array(lines, NULL);
+  return g_atomic_int_get(&untraced) ? NULL : g_strdupv(borrowed);
 }
 
 int build_count(void) { return g_atomic_int_get(&compilations); }

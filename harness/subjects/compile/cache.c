@@ -59,6 +59,24 @@ bool cache_entry_is_current(GVariant *entry) {
   return true;
 }
 
+void cache_entry_list_inputs(GVariant *entry, GHashTable *lines) {
+  g_autoptr(GVariant) inputs = g_variant_get_child_value(entry, ENTRY_INPUTS);
+  for (gsize i = 0; i < g_variant_n_children(inputs); i++) {
+    const char *path = NULL;
+    const char *stamp = NULL;
+    g_variant_get_child(inputs, i, "(^&ay^&ay)", &path, &stamp);
+    g_autofree char *escaped = g_strescape(path, NULL);
+    g_hash_table_add(lines, g_strconcat(stamp, ":", escaped, NULL));
+  }
+}
+
+bool cache_input_is_current(const char *line) {
+  g_auto(GStrv) parts = g_strsplit(line, ":", 2);
+  g_autofree char *path = g_strv_length(parts) == 2 ? g_strcompress(parts[1]) : NULL;
+  g_autofree char *stamp = path ? file_stamp(path) : NULL;
+  return stamp && g_str_equal(stamp, parts[0]);
+}
+
 /* A copy, because loaders want an image aligned. */
 GBytes *cache_entry_image(GVariant *entry) {
   g_autoptr(GVariant) image = g_variant_get_child_value(entry, ENTRY_IMAGE);

@@ -16,6 +16,12 @@ GVariant *cache_entry_new(const Product *product, gint64 started, bool *settled)
 bool cache_entry_is_current(GVariant *entry);
 GBytes *cache_entry_image(GVariant *entry);
 
+/* Adds a line of ASCII for each of an entry's inputs, with its stamp, to a set that owns them. */
+void cache_entry_list_inputs(GVariant *entry, GHashTable *lines);
+
+/* Whether the file of such a line still has that stamp. */
+bool cache_input_is_current(const char *line);
+
 /* The folder, made if need be; NULL if it cannot be trusted. */
 char *cache_folder(void);
 
