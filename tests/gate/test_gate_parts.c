@@ -25,7 +25,7 @@ static void what_was_not_judged_never_passes(void **state) {
   assert_int_equal(verdict_of(limited, (Counts){.points = 9, .undecided = 1}, NULL), VERDICT_ERROR);
   assert_int_equal(verdict_of(limited, (Counts){.unjudged = 9}, NULL), VERDICT_ERROR);
   assert_int_equal(verdict_of("--function=floor", (Counts){.unjudged = 9}, NULL), VERDICT_MEASURED);
-  assert_int_equal(verdict_of("--function=exp --range=0:1 '--limits={range: 2:3, max_ulp: 1}'",
+  assert_int_equal(verdict_of("--function=exp --at=1 '--limits={range: 2:3, max_ulp: 1}'",
                               (Counts){.points = 9}, NULL),
                    VERDICT_MEASURED);
 }

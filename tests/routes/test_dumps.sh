@@ -40,6 +40,8 @@ has_column verdict pass
 has_column impl mine
 same_row exp-row
 expect 1 judge exp --max-ulp 0.1
+expect 0 judge exp --limits '{range: 1.3:1.6, max_ulp: 1}'
+expect 2 judge exp --limits '{range: 1.3:1.300001, max_ulp: 1}'
 expect 0 judge exp --baseline exp-row
 expect 0 judge exp --baseline exp.yaml --accept
 elsewhere 'expf(x) * (1.001 if 1 < x < 2 else 1)' worse.npy '<f4' exp/x.npy
