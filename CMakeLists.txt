@@ -28,7 +28,9 @@ if(ULPSCOPE_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>)
 endif()
 if(ULPSCOPE_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${ULPSCOPE_SANITIZE};-fno-sanitize-recover=all>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g1;-fsanitize=${ULPSCOPE_SANITIZE};-fno-sanitize-recover=all>")
+  # Inlining the judge into every loop takes minutes to instrument.
+  add_compile_definitions(ULPSCOPE_INLINE_FREELY)
   add_link_options(-fsanitize=${ULPSCOPE_SANITIZE})
 endif()
 

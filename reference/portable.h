@@ -27,7 +27,11 @@ typedef long int64_t;
 #define SHARED_CALLED [[maybe_unused]] static __host__ __device__ __noinline__
 #define UNROLL _Pragma("unroll")
 #else
+#ifdef ULPSCOPE_INLINE_FREELY
+#define SHARED static inline
+#else
 #define SHARED static inline __attribute__((always_inline))
+#endif
 #define SHARED_LARGE static inline
 #define SHARED_CALLED static __attribute__((noinline, unused))
 #define UNROLL _Pragma("GCC unroll 16")

@@ -7,6 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC ulpscope_core PkgConfig::CMOCKA)
 
+# Tests run side by side, so idle threads must sleep rather than spin.
 file(GLOB tests CONFIGURE_DEPENDS */test_*.c */test_*.sh)
 foreach(path IN LISTS tests)
   get_filename_component(name ${path} NAME_WE)
@@ -21,7 +22,7 @@ foreach(path IN LISTS tests)
     SKIP_RETURN_CODE 77
     TIMEOUT 600
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache;OMP_WAIT_POLICY=passive")
   if(name MATCHES "^test_gpu_")
     set_tests_properties(${name} PROPERTIES LABELS gpu)
   endif()

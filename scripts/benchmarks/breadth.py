@@ -1,5 +1,7 @@
 """The whole catalogue, other dtypes and formulas, and binary64 beside plain MPFR."""
 
+import tempfile
+from pathlib import Path
 from statistics import geometric_mean
 
 from running import Run, table, ulpscope
@@ -86,3 +88,46 @@ def binary64(target: str) -> None:
     rows.append(["geometric mean", "", "", geometric_mean(float(row[3]) for row in rows)])
     title = f"binary64 on {target}: {budgets[0]} points, fitting included"
     table(title, ["function", "points/s", "MPFR points/s", "ratio"], rows)
+
+
+def gpu_kernels() -> None:
+    """The same function as a built-in subject, an expression and an array kernel."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "kernel.cu")
+        source.write_text(
+            "__global__ void apply(float *out, const float *x, int n) {\n"
+            "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+            "  if (i < n) out[i] = expf(x[i]);\n}\n"
+        )
+        routes = {
+            "built in": [],
+            "--expr": ["--expr", "expf(x)"],
+            "--kernel": ["--include", str(source), "--kernel", "apply"],
+        }
+        rows: list[list[str | float]] = []
+        for name, options in routes.items():
+            # Several cases in one process, so that the later ones are warm.
+            suite = Path(folder, "suite.yaml")
+            suite.write_text(
+                "measure_only: true\ncases:\n"
+                + "".join(f"  - {{function: exp, name: run {n}}}\n" for n in range(4))
+            )
+            runs = [ulpscope("--suite", str(suite), "--target", "cuda", *options) for _ in range(2)]
+            case = min(float(row["seconds"]) for row in runs[1].rows)
+            whole = ulpscope("exp", "--target", "cuda", *options).seconds
+            rows.append([name, 1e3 * case, whole])
+    table("exp on a GPU by each route, all inputs", ["route", "case ms", "whole command s"], rows)
+
+
+def gpu_suite() -> None:
+    run = ulpscope("--suite", "cuda", cold=True)
+    failed = sum(row["verdict"] == "fail" for row in run.rows)
+    title = f"The cuda suite: {len(run.rows)} cases, {failed} failed, in {run.seconds:.1f} s"
+    slowest(f"{title}, empty cache", [run], 5)
+
+
+def cpu_search() -> None:
+    names = "acosh cbrt cosh erfc exp expm1 log tanh".split()
+    run = ulpscope(*names, "--dtype", "f64", "--target", "cpu", "--search", "--threads", "2")
+    rows = [[row["function"], row["max_ulp"], row["seconds"]] for row in run.rows]
+    table("Searches of the C library on two threads", ["function", "max ULP", "s"], rows)
