@@ -12,7 +12,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ulpscope)
 
 install(TARGETS ulpscope ulpscope_library EXPORT ulpscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/ulpscope.h TYPE INCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 install(EXPORT ulpscope NAMESPACE ulpscope:: FILE ulpscopeTargets.cmake DESTINATION ${package_folder})

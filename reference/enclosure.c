@@ -1,6 +1,22 @@
 #include "reference/enclosure.h"
 
+#include <glib.h>
+
+static void free_caches(void *unused) {
+  (void)unused;
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+/* MPFR keeps constants for each thread, and leaves it to the thread to free them as it ends. Every
+ * thread that uses MPFR makes an enclosure. */
+static void free_caches_at_thread_end(void) {
+  static GPrivate registered = G_PRIVATE_INIT(free_caches);
+  if (!g_private_get(&registered))
+    g_private_set(&registered, &registered);
+}
+
 void enclosure_init(Enclosure *enclosure, mpfr_prec_t precision) {
+  free_caches_at_thread_end();
   *enclosure = (Enclosure){.kind = ENCLOSURE_UNKNOWN};
   mpfr_init2(enclosure->low, precision);
   mpfr_init2(enclosure->high, precision);
@@ -12,6 +28,7 @@ void enclosure_clear(Enclosure *enclosure) {
 }
 
 void enclosure_place(Enclosure *enclosure, mpfr_prec_t precision, mp_limb_t *limbs) {
+  free_caches_at_thread_end();
   *enclosure = (Enclosure){.kind = ENCLOSURE_UNKNOWN};
   mpfr_custom_init_set(enclosure->low, MPFR_NAN_KIND, 0, precision, limbs);
   mpfr_custom_init_set(enclosure->high, MPFR_NAN_KIND, 0, precision,

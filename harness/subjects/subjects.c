@@ -2,6 +2,9 @@
 #include "harness/subjects/source.h"
 #include "harness/subjects/target.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 static GMutex pool_lock;
 static GThreadPool *pool;
 static int finishing; /* atomic */
@@ -54,6 +57,8 @@ static bool compile(const Request *request, bool certain, GBytes **image, GError
 }
 
 static void compile_ahead(gpointer task, gpointer unused G_GNUC_UNUSED) {
+  /* Behind the sweep's threads, which all wait whenever one of them does. */
+  setpriority(PRIO_PROCESS, (id_t)gettid(), 5);
   g_autoptr(Request) request = task;
   g_autoptr(GBytes) image = NULL;
   if (!g_atomic_int_get(&finishing))

@@ -107,22 +107,38 @@ bool pass_run(Sweep *sweep, GError **error) {
   return sweep->contradicted || settle_batch(sweep, error);
 }
 
-bool pass_time(Sweep *sweep, double *nanoseconds, GError **error) {
-  enum { SAMPLES = 256 };
-  /* Evenly spaced through the plan, and as much of each run as a block holds. */
-  Block blocks[SAMPLES];
-  uint32_t most = sweep->engine->block_points == MAX_BLOCK_POINTS ? MAX_BLOCK_POINTS : 128;
+/* Blocks evenly spaced through the plan. As `spans` they are consecutive inputs from a run's lowest
+ * up, for a subject that makes its own, and listed runs give none. */
+static size_t spread_blocks(const Plan *plan, size_t samples, uint32_t most, bool spans,
+                            Block *blocks) {
+  const Run *runs = (const Run *)(void *)plan->runs->data;
+  size_t count = 0;
   uint64_t passed = 0;
-  uint32_t run = 0;
-  for (size_t i = 0; i < SAMPLES; i++) {
-    uint64_t position = (uint64_t)(((double)i + 0.5) / SAMPLES * (double)sweep->plan->points);
-    const Run *runs = (const Run *)(void *)sweep->plan->runs->data;
-    for (; run + 1 < sweep->plan->runs->len && passed + runs[run].count <= position; run++)
-      passed += runs[run].count;
-    uint32_t count = (uint32_t)MIN(most, runs[run].count);
-    blocks[i] =
-        (Block){MIN(position - passed, runs[run].count - count), run, count, NO_SCREEN, false};
+  uint32_t r = 0;
+  for (size_t i = 0; i < samples; i++) {
+    uint64_t position = (uint64_t)(((double)i + 0.5) / (double)samples * (double)plan->points);
+    for (; r + 1 < plan->runs->len && passed + runs[r].count <= position; r++)
+      passed += runs[r].count;
+    if (spans && runs[r].pattern.listed)
+      continue;
+    uint64_t length =
+        spans ? runs[r].box.last[0] - runs[r].pattern.axes[0].first + 1 : runs[r].count;
+    uint32_t points = (uint32_t)MIN(most, length);
+    blocks[count++] =
+        (Block){spans ? 0 : MIN(position - passed, length - points), r, points, NO_SCREEN, spans};
   }
-  return sweep->engine->time(sweep->engine, &(Order){.blocks = blocks, .count = SAMPLES, .keep = 1},
-                             nanoseconds, error);
+  return count;
+}
+
+bool pass_time(Sweep *sweep, double *nanoseconds, GError **error) {
+  enum { SPAN_SAMPLES = 1024, BUFFER_SAMPLES = 256, HOST_POINTS = 128 };
+  Block blocks[SPAN_SAMPLES];
+  uint32_t most = sweep->request->subject->memory == MEMORY_HOST ? HOST_POINTS : MAX_BLOCK_POINTS;
+  Order order = {.blocks = blocks, .keep = 1};
+  /* Through buffers, a GPU would time its memory more than the subject. */
+  if (sweep->request->subject->block_kernel)
+    order.count = spread_blocks(sweep->plan, SPAN_SAMPLES, most, true, blocks);
+  if (order.count == 0)
+    order.count = spread_blocks(sweep->plan, BUFFER_SAMPLES, most, false, blocks);
+  return sweep->engine->time(sweep->engine, &order, nanoseconds, error);
 }

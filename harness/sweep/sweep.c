@@ -52,7 +52,7 @@ static bool measure_listed(Sweep *sweep, const Plan *plan, GError **error) {
     g_ptr_array_add(points, &row->point);
   }
   g_array_set_size(figures->retried, retry ? retry->len : 0);
-  for (size_t i = 0; i < figures->retried->len; i++) {
+  for (size_t i = 0; retry && i < retry->len; i++) {
     Point *point = &g_array_index(figures->retried, Point, i);
     memcpy(point->input, retry->data + i * sizeof point->input, sizeof point->input);
     g_ptr_array_add(points, point);

@@ -100,6 +100,7 @@ SHARED void guarded_loop(QuickBlock *block, const Local *local, Quick quick, uin
   uint32_t first = block->first + start;
   QuickSums sums = block->sums;
   int32_t bins[TAME_GROUP];
+  bins[0] = UNCOUNTED;
   for (uint32_t i = 0; i < count; i++) {
     Guarded point = quick_guarded(
         local, quick, quick_reference(local, quick, quick_place(local, quick, first + i)), got[i]);

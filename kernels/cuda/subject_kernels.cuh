@@ -5,7 +5,8 @@
  *   __device__ unsigned ulpscope_subject(unsigned x);   // bits in, bits out
  *
  * Memory traffic bounds a sweep, and most outputs repeat or count up. So a segment whose outputs
- * form an arithmetic progression is stored as its first term and step alone. Nothing is lost. */
+ * form an arithmetic progression is stored as its first term and step alone. Nothing is lost.
+ * With no `outputs` it stores no results, and so times the subject's arithmetic. */
 #ifndef ULPSCOPE_SUBJECT_KERNELS_CUH
 #define ULPSCOPE_SUBJECT_KERNELS_CUH
 
@@ -36,7 +37,7 @@ extern "C" __global__ void __launch_bounds__(256)
 #pragma unroll
     for (unsigned j = 0; j < 8; j++)
       differs |= got[j] ^ (start + (4 * lane + j % 4 + j / 4 * 128) * step);
-    if (__any_sync(~0U, differs)) {
+    if (__any_sync(~0U, differs) && outputs) {
       uint4 *slot = outputs + (size_t)blockIdx.x * 16384 + index / 4;
       slot[0] = make_uint4(got[0], got[1], got[2], got[3]);
       slot[32] = make_uint4(got[4], got[5], got[6], got[7]);

@@ -65,15 +65,14 @@ def cpu_small() -> None:
 
 def formula(target: str) -> None:
     span = ["--range", "-12:12", "--target", target, "--expr", "0.5f*x*erfcf(-0.70710678f*x)"]
-    runs = {
-        "gelu": [ulpscope("gelu", *span) for _ in range(2)][-1],
-        GELU: [ulpscope("mine", "--ref", GELU, *span) for _ in range(2)][-1],
+    # The second rounding mode gives a case that finds the device started.
+    span += ["--rounding", "nearest,away"]
+    warm = {
+        "gelu": ulpscope("gelu", *span).rows[1],
+        GELU: ulpscope("mine", "--ref", GELU, *span).rows[1],
     }
-    rows: list[list[str | float]] = [
-        [name, run.seconds, run.rows[0]["max_ulp"], run.rows[0]["misrounded"]]
-        for name, run in runs.items()
-    ]
-    table(f"A formula on {target}", ["reference", "whole command s", "max ULP", "misrounded"], rows)
+    rows = [[name, row["seconds"], row["max_ulp"], row["misrounded"]] for name, row in warm.items()]
+    table(f"A formula on {target}", ["reference", "s", "max ULP", "misrounded"], rows)
 
 
 def binary64(target: str) -> None:

@@ -69,7 +69,7 @@ def cpu_numpy() -> None:
     numpy = importlib.import_module("numpy")
     measure = package().measure
     rows: list[list[str | float]] = []
-    for name in ["sqrt", "exp", "log", "tanh", "sin"]:
+    for name in ["sqrt", "exp", "tanh"]:
         function = getattr(numpy, name)
         alone = numpy_alone(numpy, function)
         ours = 1e9 * best_seconds(partial(measure, function, name), 1) / EVERY_INPUT

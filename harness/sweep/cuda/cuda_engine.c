@@ -130,9 +130,10 @@ static bool fill(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
   return cuda->subject->fill(cuda->subject, &buffers, error);
 }
 
-static bool fill_from_spans(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
+static bool fill_from_spans(const CudaEngine *cuda, Cut *cut, int lane, bool stores,
+                            GError **error) {
   Chunk *chunk = &cut->chunk;
-  chunk->output = cuda->workspace->arenas[lane];
+  chunk->output = stores ? cuda->workspace->arenas[lane] : NULL;
   chunk->progressions = cuda->workspace->progressions[lane];
   const uint2 *spans = chunk->spans + chunk->first;
   void *arguments[] = {&spans, &chunk->output, &chunk->progressions};
@@ -144,7 +145,7 @@ static bool fill_from_spans(const CudaEngine *cuda, Cut *cut, int lane, GError *
 
 static bool launch(const CudaEngine *cuda, Cut *cut, int lane, GError **error) {
   bool filled = cut->quick && cuda->subject->block_kernel
-                    ? fill_from_spans(cuda, cut, lane, error)
+                    ? fill_from_spans(cuda, cut, lane, true, error)
                     : generate(cuda, cut, lane, error) && fill(cuda, cut, lane, error);
   cudaError_t (*judge)(const Brief *, const Chunk *, cudaStream_t) = cut->quick ? launch_quick
                                                                      : cut->twins
@@ -270,16 +271,22 @@ static bool cuda_time(Engine *engine, const Order *order, double *nanoseconds, G
   g_autoptr(GArray) cuts = send_order(cuda, order, cuda->places, &layout, error);
   if (!cuts)
     return false;
-  /* The first call loads the subject's code. */
   Cut *cut = &g_array_index(cuts, Cut, 0);
+  bool from_spans = cut->quick && cuda->subject->block_kernel;
+  uint64_t points = from_spans ? 0 : cut->points;
+  for (uint32_t i = 0; from_spans && i < cut->chunk.count; i++)
+    points += cuda->spans[i].y;
+  /* The first call loads the subject's code. */
+  for (int call = 0; call < 2; call++)
+    if (!(from_spans || generate(cuda, cut, 0, error)) ||
+        !cuda_check(cudaEventRecord(events[0], stream), error) ||
+        !(from_spans ? fill_from_spans(cuda, cut, 0, false, error) : fill(cuda, cut, 0, error)) ||
+        !cuda_check(cudaEventRecord(events[1], stream), error))
+      return false;
   float milliseconds = 0;
-  bool timed = generate(cuda, cut, 0, error) && fill(cuda, cut, 0, error) &&
-               generate(cuda, cut, 0, error) &&
-               cuda_check(cudaEventRecord(events[0], stream), error) && fill(cuda, cut, 0, error) &&
-               cuda_check(cudaEventRecord(events[1], stream), error) &&
-               cuda_check(cudaEventSynchronize(events[1]), error) &&
+  bool timed = cuda_check(cudaEventSynchronize(events[1]), error) &&
                cuda_check(cudaEventElapsedTime(&milliseconds, events[0], events[1]), error);
-  *nanoseconds = milliseconds * 1e6 / (double)cut->points;
+  *nanoseconds = milliseconds * 1e6 / (double)points;
   return timed;
 }
 

@@ -1,7 +1,11 @@
 // A comparison's first screen: who is best how often, and the maxima side by side.
 
 const colourOf = (index) => `series-${index % 8}`;
-const contenderLabel = (index) => [swatch(colourOf(index)), HEAD.contenders[index].name];
+// A long name breaks after a slash before it breaks inside a word.
+const contenderLabel = (index) => [
+  swatch(colourOf(index)),
+  ...HEAD.contenders[index].name.split(/(?<=\/)/).flatMap((part) => [part, h("wbr")]),
+];
 const isApart = (entrant) => entrant.standing.startsWith("different");
 const present = (entry) => entry.entrants.filter(Boolean);
 const allIdentical = (entry) => {
