@@ -21,8 +21,8 @@ typedef struct Command {
 static const Command commands[] = {
     {"run", "[FUNCTION...]", "Sweep; with no function and no suite, the quick suite", command_run,
      0, ANY_NUMBER, ~0U, 0},
-    {"eval", "FUNCTION X [Y [Z]]", "One input: got, exact, expected, error, bits", command_eval, 2,
-     1 + MAX_ARGUMENTS, ROLE_ROW | ROLE_MEASURE | ROLE_SUBJECT | ROLE_LIMITS | ROLE_METHOD, 0},
+    {"eval", "FUNCTION X [Y [Z [W]]]", "One input: got, exact, expected, error, bits", command_eval,
+     2, 1 + MAX_ARGUMENTS, ROLE_ROW | ROLE_MEASURE | ROLE_SUBJECT | ROLE_LIMITS | ROLE_METHOD, 0},
     {"dump", "FUNCTION [--out DIR]",
      "Write the inputs as arrays, for a subject that runs elsewhere", command_dump, 1, ANY_NUMBER,
      ROLE_ROW | ROLE_MEASURE | ROLE_INPUTS, BIT(OPTION_OUT) | BIT(OPTION_ENCODING)},

@@ -7,7 +7,7 @@ source "$project/tests/sweep/known.sh"
 
 unset CUDA_VISIBLE_DEVICES
 expect 0 doctor
-grep -q "^cuda: ready" stdout && grep -qiE "nvrtc.* 13\.0" stdout && grep -q sm_90 stdout || exit 77
+grep -q "^cuda: ready" stdout && grep -qiE "nvrtc.* 13\.0" stdout || exit 77
 
 known exp 1.93099 -0x1.bcc73p+3
 known exp2 2.38344 -0x1.f8a014p+6
