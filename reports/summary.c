@@ -78,7 +78,7 @@ static void row_append(GString *out, const Result *result) {
   g_string_append_printf(out, "%s%s%s | ", verdict_name(result->verdict),
                          result->change ? ", " : "", change_names[result->change]);
   if (worst)
-    g_string_append_printf(out, "%s%s | %s", result_is_lower_bound(result) ? "≥ " : "",
+    g_string_append_printf(out, "%s%s | %s", result_is_lower_bound(result) ? "≳ " : "",
                            rank_text(worst->rank, SHOWN_DIGITS).text,
                            count_text(figures->most_steps.steps).text);
   else

@@ -10,7 +10,7 @@ enum { CELL_DIGITS = 5, LISTED_STRETCHES = 4, LISTED_DISPUTES = 5, NAME_WIDTH = 
 static const char legend[] =
     "Largest error in ULP, rounded up, then the subject's time per element where it was timed.\n"
     "The best has the fewest special mismatches, then the smallest maximum.\n"
-    "A maximum marked >= is a lower bound: not every input was tried.";
+    "A maximum marked >~ is a lower bound: not every input was tried.";
 
 static void contest_lines(GString *out, size_t index, const void *context) {
   const Comparison *comparison = context;
@@ -68,7 +68,7 @@ static char *cell_text(const Entrant *entrant, const char *before_best, const ch
   const Point *worst = result_worst(result);
   uint64_t mismatches = counts_mismatches(&result->figures.counts);
   GString *text = g_string_new(entrant->best ? before_best : "");
-  g_string_append_printf(text, "%s%s%s", worst && result_is_lower_bound(result) ? ">=" : "",
+  g_string_append_printf(text, "%s%s%s", worst && result_is_lower_bound(result) ? ">~" : "",
                          worst ? rank_text(worst->rank, CELL_DIGITS).text : "none",
                          entrant->best ? after_best : "");
   if (mismatches)

@@ -36,7 +36,7 @@ function contestTable(entries, heading) {
   return card("Largest error in ULP, and time per element",
     folded(entries, 100, (some) => table(headings(), some.map(row), "contest")),
     note("★ marks the best: the fewest special mismatches, then the smallest maximum. Only results on the same inputs are ranked. ",
-      "≥ marks a lower bound, where not every input was tried."));
+      "≳ marks a lower bound, where not every input was tried."));
 }
 
 // Facts that differ between the runs come first.

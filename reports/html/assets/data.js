@@ -104,10 +104,10 @@ function plotOf(packed, entry) {
   return { ...packed, inputs, output: FORMATS[packed.output], axes, cells, curve };
 }
 
-// "≥ 1.499": a maximum from only some inputs is a lower bound.
+// "≳ 1.499": a maximum from only some inputs is a lower bound, but its digits are rounded up.
 function maximumText(entry, digits) {
   if (entry.rank === undefined) return "–";
-  return `${entry.coverage === "exhaustive" ? "" : "≥ "}${rankText(entry.rank, digits)}`;
+  return `${entry.coverage === "exhaustive" ? "" : "≳ "}${rankText(entry.rank, digits)}`;
 }
 
 const inputsText = (entry) => `${entry.coverage === "exhaustive" ? "all " : ""}${compact(entry.points)}`;

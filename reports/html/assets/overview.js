@@ -74,7 +74,7 @@ function matrixLegend(entries, usual) {
     keys("pass", ["✓ correctly rounded", "within half its limit", "up to 85% of it", "near or at its limit"]),
     keys("waived", ["~ waived"]), keys("fail", ["✕ failed"]), keys("error", ["! error"]),
     keys("measured", ["no limit: ≤ 0.5", "≤ 1", "≤ 4", "> 4 ULP"]),
-    entries.some((entry) => entry.coverage && entry.coverage !== "exhaustive") && h("span", "≥ not every input was tried"),
+    entries.some((entry) => entry.coverage && entry.coverage !== "exhaustive") && h("span", "≳ not every input was tried"),
     entries.some((entry) => Number(entry.mismatches)) && h("span", "† special mismatches"),
     usual && entries.some((entry) => subjectOf(entry) !== usual) && h("span", `subject: ${shortened(usual, 40)}, unless named`));
 }
