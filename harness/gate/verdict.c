@@ -122,6 +122,14 @@ static void decide_checks(Result *result) {
     result->verdict = count_checks(result, CHECK_PASS) > 0 ? VERDICT_PASS : VERDICT_MEASURED;
 }
 
+/* Retried inputs are tallied apart, but they gate, so they too must be decided. */
+static uint64_t count_undecided(const Figures *figures) {
+  uint64_t count = figures->counts.undecided;
+  for (size_t i = 0; figures->counts.undecided == 0 && i < figures->retried->len; i++)
+    count += g_array_index(figures->retried, Point, i).outcome == OUTCOME_UNDECIDED;
+  return count;
+}
+
 static void decide_sweep(const Case *tested, const Criteria *criteria, Result *result) {
   const Description *description = tested->description;
   const Counts *counts = &result->figures.counts;
@@ -130,10 +138,11 @@ static void decide_sweep(const Case *tested, const Criteria *criteria, Result *r
   bool limited = criteria->rules->len > 0;
   const Rule *idle = witnesses_idle_rule(tested, criteria, &result->figures);
   g_autofree char *idle_inputs = idle ? where_text(&result->measure, idle->where) : NULL;
-  if (counts->undecided > 0)
+  uint64_t undecided = count_undecided(&result->figures);
+  if (undecided > 0)
     verdict_set(result, VERDICT_ERROR,
                 "MPFR could not decide %s of the inputs; narrow the range or rewrite the formula",
-                count_text(counts->undecided).text);
+                count_text(undecided).text);
   else if (counts->points == 0 && (must_check || criteria->from_user))
     verdict_set(result, VERDICT_ERROR, "no input was judged: every result is unspecified");
   else if (counts->points == 0)

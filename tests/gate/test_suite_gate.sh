@@ -58,6 +58,13 @@ has_column verdict pass
 expect 1 run add --samples 100 --expr 'y > 1.2345f && y < 1.2346f ? x : x + y' --range 1:2 \
   --limits '{range: [all, 1.2345:1.2346], max_steps: 0}'
 
+# Nor may a rule's own points go undecided. The sample misses the stretch where the identity is.
+expect 2 run one --dtype f64 --samples 2^8 --range 1:2 --expr 1.0 \
+  --ref 'abs(x*x*x - 2.19725) < 1e-4 ? sin(x)^2 + cos(x)^2 : 1' \
+  --limits '{range: 1.3:1.3001, max_ulp: 1}'
+says "could not decide"
+has_column undecided 0
+
 # A rule that checks nothing gives no pass. An i8 shifted by 8 or more is unspecified.
 shift=(run shl --dtype i8 --expr 'x << y' --range 1:5 --range 0:12)
 expect 2 "${shift[@]}" --limits '{range: [all, 9:12], max_steps: 0}'
