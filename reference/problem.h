@@ -22,6 +22,14 @@ static inline bool range_holds(const Range *range, const Format *format, uint64_
          place <= format_ordinal(format, range->high);
 }
 
+/* Whether each argument is in its range. */
+static inline bool where_holds(const Range *where, const Measure *measure, const uint64_t *input) {
+  for (int a = 0; a < measure->arity; a++)
+    if (!range_holds(&where[a], &measure->inputs[a], input[a]))
+      return false;
+  return true;
+}
+
 /* A declared edge policy: for these inputs the exact value is this formula's. */
 typedef struct Declaration {
   Range where[MAX_ARGUMENTS];

@@ -19,13 +19,6 @@ void case_free(Case *tested) {
 
 char *target_kind(const char *target) { return g_strndup(target, strcspn(target, ":")); }
 
-bool where_holds(const Range *where, const Measure *measure, const uint64_t *input) {
-  for (int a = 0; a < measure->arity; a++)
-    if (!range_holds(&where[a], &measure->inputs[a], input[a]))
-      return false;
-  return true;
-}
-
 static bool fail_arity(const Description *description, OptionId id, const Measure *measure,
                        GError **error) {
   fail_with(error, "%zu given, but the function takes %d argument%s",

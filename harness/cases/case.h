@@ -40,6 +40,4 @@ bool description_input(const Description *description, OptionId id, const Measur
 /* A target's name without its device, which the caller frees. */
 char *target_kind(const char *target);
 
-bool where_holds(const Range *where, const Measure *measure, const uint64_t *input);
-
 #endif

@@ -10,12 +10,7 @@
 #include "harness/sweep/sweep.h"
 
 /* How closely a block has been looked at. */
-typedef enum Scrutiny {
-  SCRUTINY_FIRST,
-  SCRUTINY_WORST_SPAN,
-  SCRUTINY_CAREFUL,
-  SCRUTINY_INSPECTED
-} Scrutiny;
+typedef enum Scrutiny { SCRUTINY_FIRST, SCRUTINY_WORST_SPAN, SCRUTINY_CAREFUL } Scrutiny;
 
 /* What is known of a block. Close calls are in none of it but `mismatches`. */
 typedef struct Standing {

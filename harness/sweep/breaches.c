@@ -4,14 +4,6 @@
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_PART, OVERLAP_ALL } Overlap;
 
-static bool ranges_hold(const Sweep *sweep, const Range *where, const uint64_t *input) {
-  const Measure *measure = &sweep->problem->measure;
-  for (int a = 0; a < measure->arity; a++)
-    if (!range_holds(&where[a], &measure->inputs[a], input[a]))
-      return false;
-  return true;
-}
-
 /* A range is at most two stretches of codes, one of each sign, so it meets the codes from `first`
  * to `last` only if it holds one of those, or they hold one of its own ends or a zero in it. */
 static Overlap range_overlap(const Range *range, const Format *format, uint64_t first,
@@ -85,7 +77,7 @@ int breach_find(const Sweep *sweep, const Point *point) {
     return NO_BREACH;
   for (size_t r = 0; r < sweep->request->rule_count; r++) {
     const Rule *rule = &sweep->request->rules[r];
-    if (!ranges_hold(sweep, rule->where, point->input) ||
+    if (!where_holds(rule->where, &sweep->problem->measure, point->input) ||
         floors_admit(&sweep->floors[r], point->rank, point->steps, INFINITY, INFINITY))
       continue;
     bool met = false;
@@ -103,7 +95,7 @@ void breach_note(Sweep *sweep, const Point *point, int rule) {
   Breach breach = {true, rule, *point};
   bool waived = false;
   for (size_t w = 0; w < sweep->request->waiver_count; w++) {
-    if (!ranges_hold(sweep, sweep->request->waivers[w].where, point->input))
+    if (!where_holds(sweep->request->waivers[w].where, &sweep->problem->measure, point->input))
       continue;
     waived = true;
     if (comes_before(point->input, waived_breach(sweep, w)))

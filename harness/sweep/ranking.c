@@ -213,7 +213,6 @@ static bool inspect(Sweep *sweep, uint32_t block, GError **error) {
       g_array_append_val(sweep->candidates, candidate);
   }
   sweep->standings[block].ceiling = 0;
-  sweep->standings[block].scrutiny = SCRUTINY_INSPECTED;
   confirm_candidates(sweep);
   return true;
 }
